@@ -1,0 +1,52 @@
+"""Exact numbers and matrices. No other package imports flint, and no flint type leaves this one."""
+
+from exactreg.exact import provisos
+from exactreg.exact.approx import Approx, approximate
+from exactreg.exact.convert import public, scalar
+from exactreg.exact.decimals import significant, written
+from exactreg.exact.element import Element
+from exactreg.exact.matrix import Matrix
+from exactreg.exact.provisos import Once, remembered
+from exactreg.exact.rational import ONE, ZERO, digits, length, parse_decimal, ratio, total
+from exactreg.exact.records import Record
+from exactreg.exact.scalars import (
+    Missing,
+    Scalar,
+    absolute,
+    compare,
+    divide,
+    is_real,
+    is_scalar,
+    is_zero,
+    linear_parts,
+    power,
+    reciprocal,
+    require_nonzero,
+    sign,
+    sqrt,
+    substitute,
+    symbols_in,
+)
+from exactreg.exact.spaces import (
+    AffineSet,
+    generalized_inverse,
+    null_basis,
+    parametrized,
+    pseudoinverse,
+    side_by_side,
+    solution_set,
+    span,
+    tidy,
+)
+from exactreg.exact.surd import Surd
+from exactreg.exact.symbolic import Symbolic, symbol, symbols
+
+__all__ = [
+    "ONE", "ZERO", "AffineSet", "Approx", "Element", "Matrix", "Missing", "Once", "Record",
+    "Scalar", "Surd", "Symbolic", "absolute", "approximate", "compare", "digits", "divide",
+    "generalized_inverse", "is_real", "is_scalar", "is_zero", "length", "linear_parts",
+    "null_basis", "parametrized", "parse_decimal", "power", "provisos", "pseudoinverse", "public",
+    "ratio", "reciprocal", "remembered", "require_nonzero", "scalar", "side_by_side", "sign",
+    "significant", "solution_set", "span", "sqrt", "substitute", "symbol", "symbols", "symbols_in",
+    "tidy", "total", "written",
+]  # fmt: skip

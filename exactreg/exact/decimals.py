@@ -1,0 +1,56 @@
+"""Correctly rounded decimals of exact and certified numbers."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+from exactreg.errors import InputError
+from exactreg.exact.approx import Approx, enclosures, real_sign
+from exactreg.exact.rational import length, to_flint
+
+
+def significant(number: Any, count: int) -> Decimal:
+    """The number rounded to `count` significant digits; ties go away from zero."""
+    if isinstance(number, int | Fraction):
+        return _of_rational(Fraction(number), count)
+    if not (sign := real_sign(number)):
+        return Decimal(0)
+    for enclosure in enclosures(number):
+        with ctx.workprec(4 * count + 96):
+            size = abs(enclosure)
+            if not size > 0:
+                continue
+            shift = int((size.mid().log() / arb(10).log()).mid().floor().unique_fmpz()) - count + 1
+            scaled = size * arb(10) ** -shift
+            mantissa = (scaled + fmpq(1, 2)).floor().unique_fmpz()
+            if mantissa is not None:
+                return _decimal(sign, mantissa, shift, count)
+            if scaled.rad() < arb(2) ** -60:  # as good as a tie, where either neighbour is right
+                return _decimal(sign, scaled.upper().ceil().unique_fmpz(), shift, count)
+    assert isinstance(number, Approx)
+    raise InputError(f"{count} digits of this number cannot be certified", "Ask for fewer digits.")
+
+
+def _of_rational(number: Fraction, count: int) -> Decimal:
+    if not number:
+        return Decimal(0)
+    size = abs(to_flint(number))
+    exponent = length(number.numerator) - length(number.denominator) + 1
+    while size < fmpq(10) ** exponent:
+        exponent -= 1
+    shift = exponent - count + 1
+    mantissa = (size * fmpq(10) ** -shift + fmpq(1, 2)).floor()
+    return _decimal(1 if number > 0 else -1, mantissa, shift, count)
+
+
+def _decimal(sign: int, mantissa: fmpz, shift: int, count: int) -> Decimal:
+    text = str(mantissa)  # one digit too long if rounding carried, as from 9.99 to 10.0
+    return Decimal(f"{'-' * (sign < 0)}{text[:count]}e{shift + max(0, len(text) - count)}")
+
+
+def written(decimal: Decimal) -> str:
+    """Plain where every digit shown is significant and there are few zeros, else with `e`."""
+    plain = int(decimal.as_tuple().exponent) <= 0 and decimal.adjusted() >= -5
+    return format(decimal, "f" if plain else "e").replace("e+", "e")

@@ -1,0 +1,44 @@
+"""Row reduction for entries that flint's matrices cannot hold: roots and symbols."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from exactreg.exact import provisos
+from exactreg.exact.rational import ONE
+from exactreg.exact.scalars import Scalar, is_zero, reciprocal, symbols_in
+
+
+class Reduction(NamedTuple):
+    rows: list[list[Scalar]]
+    pivots: tuple[int, ...]
+    minor: Scalar  # the signed product of the pivots: the determinant of the pivot submatrix
+
+
+def can_vanish(value: Scalar) -> bool:
+    """Whether some real values of the symbols make this non-zero entry 0."""
+    if not symbols_in(value):
+        return False
+    with provisos.recording(keep=False) as found:
+        reciprocal(value)
+    return bool(found)
+
+
+def reduce_rows(matrix: Sequence[Sequence[Scalar]], width: int) -> Reduction:
+    """Gauss–Jordan elimination. It records no provisos: they all follow from `minor`."""
+    rows, pivots, minor = [list(row) for row in matrix], list[int](), ONE
+    with provisos.recording(keep=False):
+        for column in range(width):
+            top = len(pivots)
+            candidates = [i for i in range(top, len(rows)) if not is_zero(rows[i][column])]
+            if not candidates:
+                continue
+            best = next((i for i in candidates if not can_vanish(rows[i][column])), candidates[0])
+            rows[top], rows[best] = rows[best], rows[top]
+            minor *= rows[top][column] if best == top else -rows[top][column]
+            scale = reciprocal(rows[top][column])
+            rows[top] = [entry * scale for entry in rows[top]]
+            for i, row in enumerate(rows):
+                if i != top and not is_zero(factor := row[column]):
+                    rows[i] = [a - factor * b if b else a for a, b in zip(row, rows[top], strict=True)]
+            pivots.append(column)
+    return Reduction(rows, tuple(pivots), minor)

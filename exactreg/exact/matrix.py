@@ -1,0 +1,444 @@
+"""The immutable exact matrix."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import chain
+from math import lcm
+from typing import Any
+
+from flint import fmpz, fmpz_mat
+
+from exactreg import limits
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import scalars
+from exactreg.exact.convert import public, scalar, unwrapped
+from exactreg.exact.elimination import reduce_rows
+from exactreg.exact.hooks import Displayed
+from exactreg.exact.rational import ONE, ZERO, ratio, total
+from exactreg.exact.scalars import Scalar
+
+Shape = tuple[int, int]
+Scaled = tuple[fmpz_mat, fmpz]  # integers over one denominator
+
+
+class Matrix(Displayed):
+    """A matrix or vector of exact entries.
+
+    `Matrix([[1, 2], [3, 4]])` lists rows, `Matrix([1, 2])` is a (column) vector, and
+    `Matrix("[1 2; 3 4]")` reads the maths language. `[]` counts from 0.
+
+    A rational matrix holds integers over one denominator, or Fractions, and makes the other form
+    when it is needed. `at`, `rows` and `entries` give the kernel's scalars, while `[]`, iteration
+    and `tolist` give their public forms.
+    """
+
+    __slots__ = ("_entries", "_scaled", "is_rational", "is_vector", "shape")
+    __array_ufunc__ = None  # so that NumPy defers to the exact operators
+    _entries: tuple[Scalar, ...] | None
+    _scaled: Scaled | None
+    is_rational: bool
+    is_vector: bool
+    shape: Shape
+
+    def __new__(cls, source: Any) -> "Matrix":
+        from exactreg.exact.arrays import read_matrix
+
+        return source if type(source) is Matrix else read_matrix(unwrapped(source))
+
+    @classmethod
+    def _made(cls, shape: Shape, entries: Any, scaled: Scaled | None, vector: bool) -> "Matrix":
+        made = object.__new__(cls)
+        rational = scaled is not None or all(type(entry) is Fraction for entry in entries)
+        for slot, value in zip(cls.__slots__, (entries, scaled, rational, vector, shape), strict=True):
+            object.__setattr__(made, slot, value)
+        return made
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("a Matrix cannot be changed; build a new one")
+
+    @classmethod
+    def of(cls, shape: Shape, entries: Iterable[Scalar], *, vector: bool = False) -> "Matrix":
+        """From kernel scalars, row by row."""
+        check_size(shape)
+        return cls._made(shape, tuple(entries), None, vector)
+
+    @classmethod
+    def vector(cls, entries: Iterable[Scalar]) -> "Matrix":
+        listed = [Fraction(entry) if type(entry) is int else entry for entry in entries]
+        return cls.of((len(listed), 1), listed, vector=True)
+
+    @classmethod
+    def over(
+        cls, shape: Shape, numerators: list[int], denominator: int = 1, *, vector: bool = False
+    ) -> "Matrix":
+        """From integers, row by row, over one positive denominator. Nothing is reduced."""
+        check_size(shape)
+        return cls._made(shape, None, (fmpz_mat(*shape, numerators), fmpz(denominator)), vector)
+
+    @classmethod
+    def diagonal(cls, entries: Sequence[Scalar]) -> "Matrix":
+        side = range(len(entries))
+        cells = (ONE * entries[i] if i == j else ZERO for i in side for j in side)
+        return cls.of((len(side), len(side)), cells)
+
+    @classmethod
+    def identity(cls, size: int) -> "Matrix":
+        check_size((size, size))
+        return cls.over((size, size), [int(i % (size + 1) == 0) for i in range(size * size)])
+
+    @classmethod
+    def filled(cls, shape: Shape, entry: int, *, vector: bool = False) -> "Matrix":
+        check_size(shape)
+        return cls.over(shape, [entry] * (shape[0] * shape[1]), vector=vector)
+
+    # Entries
+
+    @property
+    def height(self) -> int:
+        return self.shape[0]
+
+    @property
+    def width(self) -> int:
+        return self.shape[1]
+
+    @property
+    def size(self) -> int:
+        return self.height * self.width
+
+    @property
+    def entries(self) -> tuple[Scalar, ...]:
+        if self._entries is None:
+            top, bottom = self._integers()
+            object.__setattr__(self, "_entries", tuple(ratio(n, bottom) for n in top.entries()))
+        return self._entries or ()
+
+    @property
+    def rows(self) -> list[tuple[Scalar, ...]]:
+        entries, width = self.entries, self.width
+        return [entries[i * width : (i + 1) * width] for i in range(self.height)]
+
+    def _integers(self) -> Scaled:
+        if self._scaled is not None:
+            return self._scaled
+        bottom = lcm(*{entry.denominator for entry in self.entries})
+        limits.MATRIX_DIGITS.check(bottom.bit_length() * 3 // 10 * self.size)
+        top = [entry.numerator * (bottom // entry.denominator) for entry in self.entries]
+        object.__setattr__(self, "_scaled", (fmpz_mat(*self.shape, top), fmpz(bottom)))
+        return self._integers()
+
+    def numerators(self) -> tuple[list[int], int]:
+        """A rational matrix's entries as integers, row by row, and a common denominator."""
+        top, bottom = self._integers()
+        return list(map(int, top.entries())), int(bottom)
+
+    def at(self, i: int, j: int | None = None) -> Scalar:
+        """Entry (i, j), or entry i of a vector."""
+        i, j = divmod(i, self.width) if j is None else (i, j)
+        if self._entries is not None:
+            return self._entries[i * self.width + j]
+        top, bottom = self._integers()
+        return ratio(top[i, j], bottom)
+
+    def take(self, rows: Iterable[int] | None, columns: Iterable[int] | None = None) -> "Matrix":
+        """The submatrix of these rows and columns; None means all."""
+        down = range(self.height) if rows is None else list(rows)
+        across = range(self.width) if columns is None else list(columns)
+        shape = len(down), len(across)
+        vector = self.is_vector and 1 in shape
+        if self._scaled is None:
+            return Matrix.of(shape, (self.at(i, j) for i in down for j in across), vector=vector)
+        top, bottom = self._scaled
+        picked = fmpz_mat(*shape, [top[i, j] for i in down for j in across])
+        return Matrix._made(shape, None, (picked, bottom), vector)
+
+    def row(self, i: int) -> "Matrix":
+        """Row i, stood up as a vector."""
+        return self.take([i]).as_vector()
+
+    def column(self, j: int) -> "Matrix":
+        return self.take(None, [j]).as_vector()
+
+    def columns(self) -> list["Matrix"]:
+        return [self.column(j) for j in range(self.width)]
+
+    def as_vector(self) -> "Matrix":
+        """A single row or column, as a column vector."""
+        column = self if self.width == 1 else self.T
+        return Matrix._made(column.shape, column._entries, column._scaled, True)
+
+    def as_matrix(self) -> "Matrix":
+        return Matrix._made(self.shape, self._entries, self._scaled, False)
+
+    def map(self, function: Callable[[Scalar], Scalar]) -> "Matrix":
+        return Matrix.of(self.shape, map(function, self.entries), vector=self.is_vector)
+
+    def beside(self, *others: "Matrix") -> "Matrix":
+        return self.T.above(*(other.T for other in others)).T.as_matrix()
+
+    def above(self, *others: "Matrix") -> "Matrix":
+        parts = (self, *others)
+        shape = sum(part.height for part in parts), self.width
+        vector = self.width == 1 and all(part.is_vector for part in parts)
+        if not all(part._scaled for part in parts):
+            return Matrix.of(shape, chain(*(part.entries for part in parts)), vector=vector)
+        check_size(shape)
+        scaled = [part._integers() for part in parts]
+        bottom = fmpz(lcm(*(int(denominator) for _, denominator in scaled)))
+        top = [n for part, d in scaled for n in (part * (bottom // d)).entries()]
+        return Matrix._made(shape, None, (fmpz_mat(*shape, top), bottom), vector)
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        entries = () if self.is_rational else self.entries
+        return tuple(dict.fromkeys(name for e in entries for name in scalars.symbols_in(e)))
+
+    @property
+    def is_zero(self) -> bool:
+        if self._scaled is not None:
+            return bool(self._scaled[0].is_zero())
+        return all(entry == 0 for entry in self.entries)
+
+    # Arithmetic
+
+    @property
+    def T(self) -> "Matrix":
+        shape = self.width, self.height
+        scaled = self._scaled and (self._scaled[0].transpose(), self._scaled[1])
+        entries = self._entries
+        if entries is not None and 1 not in shape:
+            entries = tuple(chain(*(entries[j :: self.width] for j in range(self.width))))
+        return Matrix._made(shape, entries, scaled, self.is_vector)
+
+    def __add__(self, other: Any) -> "Matrix":
+        if _defers(other):
+            return NotImplemented
+        other = Matrix(other)
+        if self.shape != other.shape:
+            raise InputError(
+                f"{self.describe()} and {other.describe()} cannot be added or subtracted",
+                "Give both the same shape.",
+            )
+        vector = self.is_vector or other.is_vector
+        if self._scaled is None or other._scaled is None:
+            sums = (a + b for a, b in zip(self.entries, other.entries, strict=True))
+            return Matrix.of(self.shape, sums, vector=vector)
+        (a, b), (c, d) = self._scaled, other._scaled
+        bottom = b.lcm(d)
+        return Matrix._made(self.shape, None, (a * (bottom // b) + c * (bottom // d), bottom), vector)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> "Matrix":
+        return self * -1
+
+    def __sub__(self, other: Any) -> "Matrix":
+        return NotImplemented if _defers(other) else self + -Matrix(other)
+
+    def __rsub__(self, other: Any) -> "Matrix":
+        return -self + other
+
+    def __mul__(self, other: Any) -> "Matrix":
+        if _defers(other):
+            return NotImplemented
+        if isinstance(other := unwrapped(other), Matrix):
+            return self @ other
+        factor = scalar(other)
+        if self._scaled is None or not isinstance(factor, Fraction):
+            return self.map(lambda entry: entry * factor)
+        top, bottom = self._scaled
+        scaled = top * factor.numerator, bottom * factor.denominator
+        return Matrix._made(self.shape, None, scaled, self.is_vector)
+
+    def __rmul__(self, other: Any) -> "Matrix":
+        return self * scalar(other)
+
+    def __truediv__(self, other: Any) -> "Matrix":
+        return self * scalars.reciprocal(scalar(other))
+
+    def __matmul__(self, other: Any) -> "Matrix":
+        if _defers(other):
+            return NotImplemented
+        other = Matrix(other)
+        if self.width != other.height:
+            raise InputError(
+                f"{self.describe()} cannot multiply {other.describe()}",
+                "The first needs as many columns as the second has rows. Is a transpose missing?",
+            )
+        shape = self.height, other.width
+        check_size(shape)
+        vector = (other.is_vector and shape[1] == 1) or (self.is_vector and shape[0] == 1)
+        if self.is_rational and other.is_rational:
+            (a, b), (c, d) = self._integers(), other._integers()
+            return Matrix._made(shape, None, (a * c, b * d), vector)
+        columns = other.T.rows
+        sums = (
+            total(a * b for a, b in zip(row, column, strict=True) if not (_nil(a) or _nil(b)))
+            for row in self.rows
+            for column in columns
+        )
+        return Matrix.of(shape, sums, vector=vector)
+
+    def __rmatmul__(self, other: Any) -> "Matrix":
+        return Matrix(other) @ self
+
+    def __pow__(self, exponent: int) -> "Matrix":
+        self.require_square("a power")
+        if exponent <= 0:
+            return self.inverse() ** -exponent if exponent else Matrix.identity(self.height)
+        limits.DIGITS.check(exponent, "Use a smaller power.")
+        if exponent == 1:
+            return self
+        half = (self ** (exponent // 2)).reduced()
+        if half.is_rational:
+            top, bottom = half._integers()
+            longest = max(int(n.bit_length()) for n in (bottom, *top.entries())) * 6 // 10
+            limits.DIGITS.check(longest, "Use a smaller power.")
+            limits.MATRIX_DIGITS.check(longest * self.size, "Use a smaller power.")
+        return half @ half @ self if exponent % 2 else half @ half
+
+    def reduced(self) -> "Matrix":
+        """The same matrix, over its least common denominator."""
+        return Matrix.of(self.shape, self.entries, vector=self.is_vector)
+
+    def dot(self, other: "Matrix") -> Scalar:
+        return (self.as_vector().T @ other.as_vector()).at(0)
+
+    def trace(self) -> Scalar:
+        self.require_square("a trace")
+        return total(self.at(i, i) for i in range(self.height))
+
+    # Elimination
+
+    def rref(self) -> tuple["Matrix", tuple[int, ...]]:
+        """The reduced row echelon form and its pivot columns."""
+        if not self.is_rational:
+            rows, pivots, minor = reduce_rows(self.rows, self.width)
+            scalars.require_nonzero(minor)
+            return Matrix.of(self.shape, chain(*rows)), pivots
+        top, bottom, rank = self._integers()[0].rref()
+        found = [-1]
+        for i in range(rank):
+            found.append(next(j for j in range(found[-1] + 1, self.width) if top[i, j]))
+        scaled = (top, bottom) if bottom > 0 else (-top, -bottom)
+        return Matrix._made(self.shape, None, scaled, False), tuple(found[1:])
+
+    def rank(self) -> int:
+        return int(self._integers()[0].rank()) if self.is_rational else len(self.rref()[1])
+
+    def det(self) -> Scalar:
+        self.require_square("a determinant")
+        if self.is_rational:
+            top, bottom = self._integers()
+            return ratio(top.det(), bottom**self.height)
+        _, pivots, minor = reduce_rows(self.rows, self.width)
+        return minor if len(pivots) == self.height else ZERO
+
+    def inverse(self) -> "Matrix":
+        self.require_square("an inverse")
+        if not self.is_rational:
+            return self.solve(Matrix.identity(self.height))
+        top, bottom = self._integers()
+        return self._solved(self.shape, top.inv, bottom, fmpz(1), False)
+
+    def solve(self, right: "Matrix") -> "Matrix":
+        """A⁻¹B, for this invertible A."""
+        if self.is_rational and right.is_rational:
+            (a, b), (c, d) = self._integers(), right._integers()
+            return self._solved(right.shape, lambda: a.solve(c), b, d, right.is_vector)
+        side = self.height
+        rows, pivots, minor = reduce_rows(self.beside(right).rows, side)
+        if len(pivots) < side:
+            raise Undefined(_SINGULAR)
+        scalars.require_nonzero(minor)
+        return Matrix.of(right.shape, chain(*(row[side:] for row in rows)), vector=right.is_vector)
+
+    @staticmethod
+    def _solved(shape: Shape, solve: Any, above: fmpz, below: fmpz, vector: bool) -> "Matrix":
+        try:
+            top, bottom = solve().numer_denom()
+        except ZeroDivisionError:
+            raise Undefined(_SINGULAR) from None
+        common = above.gcd(bottom * below)
+        scaled = top if above == common else top * (above // common), bottom * below // common
+        return Matrix._made(shape, None, scaled, vector)
+
+    def require_square(self, purpose: str) -> None:
+        if self.height != self.width:
+            raise InputError(
+                f"only a square matrix has {purpose}, and this is {self.describe()}",
+                "Check its rows and columns.",
+            )
+
+    def describe(self) -> str:
+        if self.is_vector:
+            return f"a {'row ' * (self.width > 1)}vector of length {self.size}"
+        return f"a {self.height} × {self.width} matrix"
+
+    # As a Python object
+
+    def __len__(self) -> int:
+        return self.size if self.is_vector else self.height
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, tuple):
+            down, across = (range(side)[i] for side, i in zip(self.shape, index, strict=True))
+            if isinstance(down, int) and isinstance(across, int):
+                return public(self.at(down, across))
+            part = self.take(*([i] if isinstance(i, int) else i for i in (down, across)))
+            return part.as_vector() if isinstance(down, int) or isinstance(across, int) else part
+        if self.is_vector or (self.width == 1 and not isinstance(index, slice)):
+            return self.as_vector()[index, 0]
+        return self[index, :]
+
+    def __iter__(self) -> Iterator[Any]:
+        flat = self.is_vector or self.width == 1
+        return map(public, self.entries) if flat else map(self.row, range(self.height))
+
+    def tolist(self) -> list[Any]:
+        return list(self) if self.is_vector else [list(map(public, row)) for row in self.rows]
+
+    def to_sympy(self) -> Any:
+        import sympy
+
+        entries = [e.to_sympy() if hasattr(e, "to_sympy") else e for e in self.entries]
+        return sympy.ImmutableMatrix(*self.shape, entries)
+
+    def to_numpy(self, dtype: Any = float) -> Any:
+        """Rounded to floats; with `dtype=object`, exact."""
+        import numpy
+
+        return numpy.array(self.tolist(), dtype=dtype)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, list | tuple):
+            return self.tolist() == [list(x) if isinstance(x, tuple) else x for x in other]
+        if not isinstance(other, Matrix):
+            return NotImplemented
+        if self.shape != other.shape:
+            return False
+        if self._scaled and other._scaled:
+            return bool(self._scaled[0] * other._scaled[1] == other._scaled[0] * self._scaled[1])
+        return self.entries == other.entries
+
+    def __hash__(self) -> int:
+        return hash((self.shape, self.entries))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix._made, (self.shape, self.entries, None, self.is_vector)
+
+
+_SINGULAR = "the matrix is singular, so it has no inverse"
+
+
+def check_size(shape: Shape) -> None:
+    limits.SIDE.check(min(shape), "Ask for the entries that you need.")
+    limits.ENTRIES.check(shape[0] * shape[1], "Ask for the entries that you need.")
+
+
+def _nil(entry: Scalar) -> bool:
+    return type(entry) is Fraction and not entry
+
+
+def _defers(other: Any) -> bool:
+    """Whether `other` is a matrix of any size, whose own operators must take over."""
+    return getattr(other, "is_any_size", False) is True

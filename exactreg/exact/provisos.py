@@ -1,0 +1,67 @@
+"""A record of every division by something that can vanish."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from exactreg.exact.symbolic import Symbolic
+
+T = TypeVar("T")
+Provisos = dict["Symbolic", None]  # an ordered set of irreducible polynomials, each taken as not 0
+_open: ContextVar[Provisos | None] = ContextVar("provisos", default=None)
+
+
+def note(factors: Iterable["Symbolic"]) -> None:
+    if (record := _open.get()) is not None:
+        record.update(dict.fromkeys(factors))
+
+
+@contextmanager
+def recording(*, keep: bool = True) -> Iterator[Provisos]:
+    """Collect the provisos of the work inside. With `keep`, the work around it has them too."""
+    record: Provisos = {}
+    token = _open.set(record)
+    try:
+        yield record
+    finally:
+        _open.reset(token)
+        if keep:
+            note(record)
+
+
+class Once(Generic[T]):
+    """A value computed on first use, whose provisos hold at every use."""
+
+    def __init__(self, compute: Callable[[], T]) -> None:
+        self._compute = compute
+        self._done: tuple[T, Provisos] | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._done is not None
+
+    def __call__(self) -> T:
+        if self._done is None:
+            with recording() as provisos:
+                self._done = self._compute(), provisos
+        elif self._done[1]:
+            note(self._done[1])
+        return self._done[0]
+
+
+class remembered(Generic[T]):
+    """`functools.cached_property` for work that may divide by symbols."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+        self._slot = f"_once_{compute.__name__}"
+
+    def __get__(self, instance: Any, owner: Any = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        if self._slot not in vars(instance):
+            vars(instance)[self._slot] = Once(lambda: self._compute(instance))
+        once: Once[T] = vars(instance)[self._slot]
+        return once()

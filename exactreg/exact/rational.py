@@ -1,0 +1,78 @@
+"""Rational numbers in and out of flint and text, at any length."""
+
+import numbers
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpz
+
+from exactreg import limits
+from exactreg.errors import InputError
+
+ZERO, ONE = Fraction(0), Fraction(1)
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
+
+
+class _LowestTerms(NamedTuple):
+    """`Fraction` copies another Rational without Python's quadratic gcd."""
+
+    numerator: int
+    denominator: int
+
+
+numbers.Rational.register(_LowestTerms)
+
+
+def from_flint(number: fmpq) -> Fraction:
+    return Fraction(_LowestTerms(int(number.p), int(number.q)))  # type: ignore[arg-type]
+
+
+def to_flint(number: Fraction | int) -> fmpq:
+    return fmpq(number.numerator, number.denominator)
+
+
+def ratio(numerator: Any, denominator: Any) -> Fraction:
+    """numerator/denominator, reduced by flint, whose gcd stays fast on long integers."""
+    return from_flint(fmpq(numerator, denominator))
+
+
+def digits(integer: int) -> str:
+    """`str(integer)`, which Python refuses past 4,300 digits."""
+    return str(fmpz(integer))
+
+
+def length(number: Fraction | int) -> int:
+    """Roughly how many digits it takes to write the longer of numerator and denominator."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length()) * 30103 // 100000 + 1
+
+
+def parse_decimal(text: str) -> Fraction:
+    """The exact value of a decimal such as `-1.50e-3`."""
+    if not (parts := _DECIMAL.fullmatch(text)):
+        raise InputError(f"{text[:40]!r} is not a finite number", "Write it like 1.25 or 5/4.")
+    sign, whole, places, exponent = parts.groups("")
+    limits.DIGITS.check(len(whole + places))
+    shift = int(fmpz(exponent.lstrip("+") or 0)) - len(places)
+    limits.DIGITS.check(abs(shift))
+    return from_flint(fmpz(sign.strip("+") + whole + places) * fmpq(10) ** shift)
+
+
+def decimal_places(number: Fraction) -> int | None:
+    """How many places its decimal takes, or None if that never ends."""
+    twos = (number.denominator & -number.denominator).bit_length() - 1
+    odd = number.denominator >> twos
+    fives = round((odd.bit_length() - 0.5) / 2.321928094887362)  # a guess, tested below
+    return max(twos, fives) if (odd == 1 or odd % 5 == 0) and 5**fives == odd else None
+
+
+def total(terms: Iterable[Any]) -> Any:
+    """The sum, taken pairwise, so that long partial sums are rarely touched."""
+    level = list(terms)
+    if len(level) > 32 and all(type(term) is Fraction for term in level):
+        return from_flint(total([to_flint(term) for term in level]))
+    while len(level) > 1:
+        pairs = [a + b for a, b in zip(level[::2], level[1::2], strict=False)]
+        level = pairs + level[2 * len(pairs) :]
+    return level[0] if level else ZERO

@@ -1,0 +1,28 @@
+"""The sizes past which input is refused. They are checked before the work starts."""
+
+from typing import NamedTuple
+
+from exactreg.errors import InputError
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+
+    def check(self, amount: int, remedy: str = "Make the problem smaller.") -> None:
+        if amount > self.most:
+            raise InputError(f"this is past the limit of {self.most:,} {self.what}", remedy)
+
+
+TEXT = Limit(500_000, "characters in one expression")
+NESTING = Limit(50, "levels of nesting")
+DIGITS = Limit(100_000, "digits in a number")
+SIDE = Limit(500, "rows and columns in a square matrix")
+ENTRIES = Limit(25_000_000, "entries in a matrix")
+MATRIX_DIGITS = Limit(200_000_000, "digits in all the entries of a matrix")
+DEGREE = Limit(2_000, "for the degree of a polynomial")
+TERMS = Limit(200_000, "terms in a polynomial")
+ROOTS = Limit(64, "unlike square roots in a number")
+OUTCOMES = Limit(200_000, "outcomes in a table")
+ROWS = Limit(10_000_000, "rows of data")
+PROBLEM_FILE = Limit(5_000_000, "bytes in a problem file")
