@@ -1,0 +1,198 @@
+"""From the cells of one column to numbers as they were typed, or to the levels of a factor."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from exactreg.data.columns import LOGICAL, Column, Factor, Numbers
+from exactreg.errors import InputError, at
+from exactreg.exact import ZERO, parse_decimal
+
+MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "."])
+_MISSING_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "missing"}  # or else a level
+UNSAVED_FORMULA = "#FORMULA!"
+_FAULT = re.compile(r"#[A-ZÄÖÜ/0_]+[!?]|#{3,}|Err:\d+")  # what a spreadsheet shows for an error
+_NUMBER_LIKE = re.compile(r"[-+−(<>~≈$€£¥ ]*[.,]?\d|[-+]?inf(inity)?$", re.IGNORECASE)
+_PLAIN = r"[-+]?+(?=\.?\d)\d{0,40}+(?:\.\d{0,40}+)?+"
+_GROUPED = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # 1,234: a decimal or a thousand?
+_CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s?|\s?[$€£¥₹]$")
+_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
+_SPELLINGS = {
+    mark: re.compile(
+        rf"([-+]?)(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{other} '])(?:\d{{2,3}}\3)*\d{{3}})"
+        rf"(?:[{mark}](\d*))?([eE][-+]?\d+)?",
+        re.ASCII,
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+class Marks(NamedTuple):
+    """What the rest of a table says of the marks in 1.234 and 1,234: True for a decimal mark,
+    False for a separator of thousands, and None where it cannot tell."""
+
+    point: bool | None = True
+    comma: bool | None = None
+
+    @classmethod
+    def judged(cls, cells: Iterable[str], separator: str) -> "Marks":
+        text = "\n".join(cells)
+        point, comma = (
+            bool(re.search(rf"^ *(?!{_GROUPED} *$)[-+]?\d*[{mark}]\d+ *$", text, re.MULTILINE))
+            for mark in ".,"
+        )
+        if point != comma:
+            return cls(point, comma) if point or separator else cls()
+        return cls(None, True) if separator == ";" else cls()
+
+
+def read_column(cells: Sequence[str], marks: Marks) -> Column:
+    """Numbers if every cell is a number or missing, and otherwise a factor."""
+    if marks.point and (plain := _plain_numbers(cells)):
+        return Column(plain, (), plain.bottom > 1)
+    cells = [cell.strip() for cell in cells]
+    counts = Counter(cells)
+    texts = [cell for cell in counts if cell not in MISSING]
+    wanted = [cell for cell in texts if cell.lower() not in _MISSING_NUMBER]
+    readings = {mark: _read_all(wanted, mark, cells) for mark in ".,"}
+    if texts and not (wanted and len(wanted) in map(len, readings.values())):
+        numbers = max(readings.values(), key=len)
+        return _factor(cells, texts, _doubt(cells, {c: counts[c] for c in wanted}, numbers))
+    try:
+        value = _chosen(readings["."], readings[","], marks, cells)
+    except InputError as error:
+        return _factor(cells, texts, error)
+    distinct = Numbers.of([*value.values(), ZERO])
+    top = dict(zip(value, distinct.tops, strict=False))
+    tops = [top.get(cell, distinct.tops[-1]) for cell in cells]
+    missing = [i for i, cell in enumerate(cells) if cell not in value]
+    decimals = any(v.denominator > 1 and "/" not in cell for cell, v in value.items())
+    return Column(Numbers(tops, distinct.bottom, distinct.whole), missing, decimals)
+
+
+def _plain_numbers(cells: Sequence[str]) -> Numbers | None:
+    """The usual column, of nothing but short decimals with points, read without a Fraction."""
+    text = "\n".join(cells) + "\n"
+    if not cells or text.count("\n") != len(cells):
+        return None
+    places = len(cells[0].partition(".")[2])
+    alike = rf"\d{{0,40}}+\.\d{{{places}}}" if 0 < places <= 40 else r"\d{1,40}+"
+    if re.fullmatch(rf"(?:-?+{alike}\n)*+", text, re.ASCII):
+        return Numbers(list(map(int, text.replace(".", "").split())), 10**places)
+    if not re.fullmatch(rf"(?:{_PLAIN}\n)*+", text, re.ASCII):
+        return None
+    parts = [cell.partition(".") for cell in cells]
+    places = max([len(part[2]) for part in parts])
+    return Numbers([int(a + b.ljust(places, "0")) for a, _, b in parts], 10**places)
+
+
+def read_number(cell: str, mark: str = ".") -> Fraction | None:
+    """The value of a decimal or of a fraction, or None for other text."""
+    above, slash, below = _CURRENCY.sub(r"\1", cell.translate(_SIGNS)).partition("/")
+    if not (parts := _SPELLINGS[mark].fullmatch(above.strip())):
+        return None
+    sign, whole, grouping, places, exponent = parts.groups("")
+    value = parse_decimal(f"{sign}{whole.replace(grouping, '')}.{places}{exponent}")
+    if not slash:
+        return value
+    is_divisor = re.fullmatch(r"[1-9][0-9]*", below := below.strip()) and not grouping
+    return value / parse_decimal(below) if is_divisor else None
+
+
+def _read_all(texts: list[str], mark: str, cells: list[str]) -> dict[str, Fraction]:
+    values = {}
+    for text in texts:
+        try:
+            if (value := read_number(text, mark)) is not None:
+                values[text] = value
+        except InputError:
+            with at(_place(text, cells)):
+                raise
+    return values
+
+
+def _chosen(
+    point: dict[str, Fraction], comma: dict[str, Fraction], marks: Marks, cells: list[str]
+) -> dict[str, Fraction]:
+    """The reading with decimal points or the one with decimal commas."""
+    cell = next((cell for cell in point if point[cell] != comma.get(cell)), None)
+    if len(point) != len(comma) or cell is None:
+        return max(point, comma, key=len)
+    mark = "." if "." in cell else ","
+    is_decimal = marks.point if mark == "." else marks.comma
+    if is_decimal is None or any(mark not in c for c in point if point[c] != comma[c]):
+        raise _bad_cell(
+            cell,
+            cells,
+            f"could be a decimal or the whole number {cell.replace(mark, '')}",
+            f"Save numbers without separators of thousands, or write one decimal as {cell}0.",
+        )
+    return point if is_decimal == (mark == ".") else comma
+
+
+def _doubt(
+    cells: list[str], counts: dict[str, int], numbers: dict[str, Fraction]
+) -> InputError | None:
+    """The error of a column that seems meant as numbers."""
+    others, filled = [cell for cell in counts if cell not in numbers], sum(counts.values())
+    if not others:
+        return None
+    remedy = "Correct it, or leave it empty if it is missing. For categories, use C(...)."
+    numeric = sum(map(counts.__getitem__, numbers))
+    if 2 * numeric >= filled or len(numbers) > len(others):
+        if any(read_number(others[0], mark) is not None for mark in ".,"):
+            cause = "has another decimal mark than the rest of its column"
+            return _bad_cell(others[0], cells, cause, "Use points throughout, or commas.")
+        return _bad_cell(others[0], cells, "is not a number", remedy)
+    alike = [cell for cell in others if _NUMBER_LIKE.match(cell)]
+    if 2 * (numeric + sum(map(counts.__getitem__, alike))) <= filled:
+        return None
+    if all(re.fullmatch(r"[-+−\d.,\s]+%", cell) for cell in alike):
+        remedy = "Write 12% as 12 or as 0.12, whichever you mean. For categories, use C(...)."
+    elif 2 * len(counts) > filled:  # measurements with units, or dates; not doses such as 5mg
+        remedy = "Give plain numbers, without units; count dates in days or years."
+        remedy += " For categories, use C(...)."
+    else:
+        return None
+    return _bad_cell(alike[0], cells, "is not a plain number", remedy)
+
+
+def _factor(cells: list[str], texts: list[str], doubt: InputError | None) -> Column:
+    for fault in filter(_FAULT.fullmatch, texts):
+        if fault == UNSAVED_FORMULA:
+            with at(_place(fault, cells)):
+                raise InputError(
+                    "the cell is a formula whose value was never saved",
+                    "Open the workbook in a spreadsheet program, and save it again.",
+                )
+        raise _bad_cell(fault, cells, "is a spreadsheet's error", "Correct or empty the cell.")
+    missing = [i for i, cell in enumerate(cells) if cell in MISSING]
+    if {text.upper() for text in texts} <= set(LOGICAL):
+        return Column(Factor([int(c.upper() == "TRUE") for c in cells], LOGICAL), missing)
+    levels = {text: tidy_text(text) for text in sorted(texts, key=_alphabetical)}
+    return Column(Factor.of(cells, levels), missing, doubt=doubt)
+
+
+def tidy_text(text: str) -> str:
+    """One spelling for texts that look the same."""
+    return unicodedata.normalize("NFC", " ".join(text.strip("\ufeff\u200b").split()))
+
+
+def _alphabetical(text: str) -> tuple[list[tuple[bool, bool, str]], str, str]:
+    """R's order in an English locale: signs, digits, letters; then accents; then a before A."""
+    parts = unicodedata.normalize("NFKD", text)
+    bare = [c.replace("+", "~") for c in parts.casefold() if not unicodedata.combining(c)]
+    return [(c.isalpha(), c.isdigit(), c) for c in bare], parts.casefold(), parts.swapcase()
+
+
+def _place(cell: str, cells: list[str]) -> str:
+    return f"row {cells.index(cell) + 1}"
+
+
+def _bad_cell(cell: str, cells: list[str], cause: str, remedy: str) -> InputError:
+    error = InputError(f"{cell[:40]!r} {cause}", remedy)
+    error.places.append(_place(cell, cells))
+    return error

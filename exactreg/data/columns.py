@@ -1,0 +1,139 @@
+"""The two kinds of column: exact numbers, and the levels of a factor."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import lcm
+from operator import add, mul
+from typing import Any
+
+from exactreg.errors import InputError
+from exactreg.exact import ONE, Matrix, Scalar, ratio, total
+
+Rows = Sequence[int]  # positions, counted from 0; a range is the cheap case
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A column of values `tops[i] / bottom`.
+
+    Where the column is `whole`, its tops are integers: a list, or `Packed` for long columns.
+    Otherwise they are any scalars, such as symbols or unlike fractions, and `bottom` is 1.
+    """
+
+    tops: Any
+    bottom: int = 1
+    whole: bool = True
+
+    @classmethod
+    def of(cls, values: Iterable[Scalar]) -> "Numbers":
+        """Over one denominator, unless that would be much longer than the values' own."""
+        values = list(values)
+        if not set(map(type, values)) <= {int, Fraction}:
+            return cls([ONE * v if type(v) is int else v for v in values], whole=False)
+        bottoms = {value.denominator for value in values}
+        most, bottom = 2 * max(bottoms, default=1).bit_length() + 256, 1
+        for denominator in bottoms:
+            if (bottom := lcm(bottom, denominator)).bit_length() > most:
+                return cls([Fraction(value) for value in values], whole=False)
+        return cls([v.numerator * (bottom // v.denominator) for v in values], bottom)
+
+    @classmethod
+    def constant(cls, value: Scalar, n: int) -> "Numbers":
+        single = cls.of([value])
+        return replace(single, tops=single.tops * n)
+
+    def __len__(self) -> int:
+        return len(self.tops)
+
+    @property
+    def is_packed(self) -> bool:
+        return not isinstance(self.tops, list)
+
+    def listed(self) -> list[Any]:
+        """The tops, as a list."""
+        tops: list[Any] = self.tops.tolist() if self.is_packed else self.tops
+        return tops
+
+    def values(self) -> list[Scalar]:
+        return [ratio(top, self.bottom) for top in self.listed()] if self.whole else self.tops
+
+    def vector(self) -> Matrix:
+        if self.whole:
+            return Matrix.over((len(self), 1), self.listed(), self.bottom, vector=True)
+        return Matrix.vector(self.tops)
+
+    def take(self, rows: Rows) -> "Numbers":
+        tops = self.tops.take(rows) if self.is_packed else taken(self.tops, rows)
+        return Numbers(tops, self.bottom) if self.whole else Numbers.of(tops)
+
+    def sum(self) -> Scalar:
+        return ratio(sum(self.listed()), self.bottom) if self.whole else total(self.tops)
+
+    def __add__(self, other: "Numbers") -> "Numbers":
+        if not (self.whole and other.whole):
+            return Numbers.of(map(add, self.values(), other.values()))
+        bottom = lcm(self.bottom, other.bottom)
+        a, b = self.over(bottom), other.over(bottom)
+        packed = self.is_packed or other.is_packed
+        return Numbers(a + b if packed else list(map(add, a, b)), bottom)
+
+    def __mul__(self, other: "Numbers") -> "Numbers":
+        if not (self.whole and other.whole):
+            return Numbers.of(map(mul, self.values(), other.values()))
+        a, b = self.tops, other.tops
+        packed = self.is_packed or other.is_packed
+        return Numbers(a * b if packed else list(map(mul, a, b)), self.bottom * other.bottom)
+
+    def over(self, bottom: int) -> Any:
+        """The tops over a multiple of the denominator."""
+        if (factor := bottom // self.bottom) == 1:
+            return self.tops
+        return self.tops * [factor] if self.is_packed else [top * factor for top in self.tops]
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Row i has the level `levels[codes[i]]`."""
+
+    codes: list[int]
+    levels: tuple[str, ...]
+
+    @classmethod
+    def of(cls, cells: Iterable[Any], levels: dict[Any, str]) -> "Factor":
+        """`levels` labels the distinct cells, in order. Any other cell gets the first level."""
+        code = {label: i for i, label in enumerate(dict.fromkeys(levels.values()))}
+        by_cell = {cell: code[label] for cell, label in levels.items()}
+        return cls([by_cell.get(cell, 0) for cell in cells], tuple(code))
+
+    @property
+    def is_logical(self) -> bool:
+        return self.levels == LOGICAL
+
+    def take(self, rows: Rows) -> "Factor":
+        return Factor(taken(self.codes, rows), self.levels)
+
+    def without_unused_levels(self) -> "Factor":
+        used = set(self.codes)
+        if len(used) == len(self.levels) or self.is_logical:
+            return self
+        return Factor.of(self.codes, {code: self.levels[code] for code in sorted(used)})
+
+
+LOGICAL = ("FALSE", "TRUE")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column as it was read. Its `missing` rows hold filler."""
+
+    values: Numbers | Factor
+    missing: Sequence[int] = ()
+    decimals: bool = False
+    doubt: InputError | None = None  # why text may serve as a factor only when asked to by name
+
+
+def taken(items: list[Any], rows: Rows) -> list[Any]:
+    if isinstance(rows, range):
+        return items if len(rows) == len(items) else items[rows.start : rows.stop]
+    return list(map(items.__getitem__, rows))

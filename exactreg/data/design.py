@@ -1,0 +1,234 @@
+"""A design: the rows of X with their response and weights, and every sum over them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from exactreg.data import sums
+from exactreg.data.coding import Term
+from exactreg.data.columns import Numbers, Rows
+from exactreg.data.sample import positive_rows, require_one_each
+from exactreg.data.sums import CrossProducts
+from exactreg.errors import InputError
+from exactreg.exact import Matrix, Scalar, divide, remembered, total
+
+_BLOCK = 400_000  # entries of X that exist at one time
+
+
+class Groups(NamedTuple):
+    """Rows with equal predictors."""
+
+    first: list[int]  # one row of each group
+    of_row: list[int]
+
+
+class Design:
+    """X is built only on request: everything else walks through blocks of its rows."""
+
+    names: tuple[str, ...]
+    numbers: Rows  # of the rows that were kept, counted from 1 as in the data
+    notes: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = ()
+    formula: str | None = None
+    response: str | None = None
+    decimals = False
+    _y: Numbers | None
+    _w: Numbers | None
+    _is_layout = False  # whether only factors predict, so that few rows are distinct
+
+    @staticmethod
+    def from_formula(
+        formula: str, data: Any, coding: str = "treatment", weights: Matrix | str | None = None
+    ) -> "Design":
+        from exactreg.data.formula_design import FormulaDesign
+
+        return FormulaDesign.read(formula, data, coding, weights)
+
+    @staticmethod
+    def from_matrix(
+        X: Matrix, y: Matrix | None, names: tuple[str, ...], weights: Matrix | None = None
+    ) -> "Design":
+        return _MatrixDesign(X, y, names, weights)
+
+    def _columns(self, rows: Rows) -> list[Numbers]:
+        """The columns of X, on these rows."""
+        raise NotImplementedError
+
+    def _predictors(self) -> list[Sequence[Any]]:
+        """Columns of labels, which are all equal in two rows just where the predictors are."""
+        raise NotImplementedError
+
+    # What only a formula gives
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        return {}
+
+    def at(self, values: Mapping[str, Any]) -> Matrix:
+        """The row of X for new values of the predictors."""
+        raise _needs_formula("Give the new row of X as a vector, such as (1, 100).")
+
+    def other(self, formula: str) -> "Design":
+        """Another formula on the same rows, with the same weights."""
+        raise _needs_formula("Test equations in the coefficients instead, as in test(b2 = 0).")
+
+    def recoded(self, coding: str) -> "Design":
+        raise _needs_formula("Give the model a formula and data.")
+
+    # Matrices
+
+    @property
+    def n(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def X(self) -> Matrix:
+        return sums.stacked(self._columns(range(self.n)), self.n).T
+
+    @cached_property
+    def y(self) -> Matrix | None:
+        return None if self._y is None else self._y.vector()
+
+    @cached_property
+    def weights(self) -> Matrix | None:
+        return None if self._w is None else self._w.vector()
+
+    def row(self, i: int) -> Matrix:
+        return sums.stacked(self._columns([i]), 1).as_vector()
+
+    # Sums over the rows
+
+    @cached_property
+    def products(self) -> CrossProducts:
+        return self.part(0, self.n)
+
+    def part(self, start: int, stop: int) -> CrossProducts:
+        """The cross-products of the rows from `start` up to `stop`."""
+        if self._is_layout and stop - start == self.n:
+            return self._collapsed_products()
+        blocks = self._blocks(range(start, stop))
+        return total(map(self._block_products, blocks))  # type: ignore[no-any-return]
+
+    def _block_products(self, rows: Rows) -> CrossProducts:
+        k, n, w = len(self.names), len(rows), self._w and self._w.take(rows)
+        columns = [*self._columns(rows), Numbers([1] * n)]
+        columns += [] if self._y is None else [self._y.take(rows)]
+        return _unpacked(sums.cross(columns, columns, w), k, n)
+
+    def _collapsed_products(self) -> CrossProducts:
+        """Each distinct row once, weighted by how often it occurs."""
+        k, first = len(self.names), self._groups.first
+        columns = [*self._columns(first), Numbers([1] * len(first))]
+        sizes = self._by_group(self._w or Numbers([1] * self.n))
+        products = _unpacked(sums.cross(columns, columns, sizes), k, self.n)
+        if self._y is None:
+            return products
+        totals = self._by_group(self._y * self._w if self._w else self._y)
+        Xty = sums.cross(columns[:k], [totals], None).as_vector()
+        return replace(products, Xty=Xty, yty=self._yty(self._y), sum_y=totals.sum())
+
+    def running(self) -> Iterator[CrossProducts]:
+        """The cross-products of the first row, of the first two, and so on."""
+        return accumulate(self._block_products(range(i, i + 1)) for i in range(self.n))
+
+    def weighted_gram(self, v: Matrix) -> Matrix:
+        """Σ vᵢxᵢxᵢᵀ, whatever the design's own weights."""
+        return self._gram(self, Numbers.of(v.entries))
+
+    def joint_gram(self, other: "Design") -> Matrix:
+        """XᵀWZ, for the matrix Z of another design on the same rows."""
+        return self._gram(other, self._w)
+
+    def _gram(self, other: "Design", w: Numbers | None) -> Matrix:
+        return total(  # type: ignore[no-any-return]
+            sums.cross(self._columns(rows), other._columns(rows), w and w.take(rows))
+            for rows in self._blocks(range(self.n))
+        )
+
+    def pure_error(self) -> tuple[Scalar, int]:
+        """The sum of squares of y within groups of equal predictors, and the number of groups."""
+        assert self._y is not None
+        w = self._w or Numbers([1] * self.n)
+        totals, sizes = self._by_group(self._y * w).values(), self._by_group(w).values()
+        between = total(divide(t * t, size) for t, size in zip(totals, sizes, strict=True))
+        return self._yty(self._y) - between, len(sizes)
+
+    def _yty(self, y: Numbers) -> Scalar:
+        return sums.cross([y], [y], self._w).at(0)
+
+    # One value for each row
+
+    def combine(self, b: Matrix) -> Matrix:
+        """The vector Xb."""
+        return self._by_row(sums.combination, Numbers.of(b.entries))
+
+    def quadratic(self, G: Matrix) -> Matrix:
+        """The vector of xᵢᵀGxᵢ."""
+        return self._by_row(sums.quadratic_form, G)
+
+    def _by_row(self, compute: Any, operand: Any) -> Matrix:
+        distinct = self._groups.first if self._is_layout else range(self.n)
+        parts = [
+            compute(self._columns(rows), operand, len(rows)) for rows in self._blocks(distinct)
+        ]
+        values = sums.joined(parts)
+        return (values.take(self._groups.of_row) if self._is_layout else values).vector()
+
+    # Blocks and groups of rows
+
+    def _blocks(self, rows: Rows) -> list[Rows]:
+        step = _BLOCK // (len(self.names) + 2)
+        return [rows[start : start + step] for start in range(0, len(rows) or 1, step)]
+
+    @remembered
+    def _groups(self) -> Groups:
+        keys = list(zip(*self._predictors(), strict=True)) or [()] * self.n
+        some_row = dict(zip(keys, range(self.n), strict=True))
+        group = {key: i for i, key in enumerate(some_row)}
+        return Groups(list(some_row.values()), list(map(group.__getitem__, keys)))
+
+    def _by_group(self, column: Numbers) -> Numbers:
+        return sums.group_sums(column, self._groups.of_row, len(self._groups.first))
+
+
+class _MatrixDesign(Design):
+    def __init__(
+        self, X: Matrix, y: Matrix | None, names: tuple[str, ...], weights: Matrix | None
+    ) -> None:
+        self.names, self.numbers, self._w = names, range(1, X.height + 1), None
+        if y is not None:
+            require_one_each(y.size, "values of y", X.height)
+        if weights is not None:
+            require_one_each(weights.size, "weights", X.height)
+            self._w = Numbers.of(weights.entries)
+            kept, self.notes = positive_rows(self._w, self.numbers)
+            if self.notes:
+                self.numbers, self._w = [i + 1 for i in kept], self._w.take(kept)
+                X, y = X.take(kept), None if y is None else y.as_vector().take(kept)
+        self.X, self._y = X, None if y is None else Numbers.of(y.entries)
+
+    @cached_property
+    def _all_columns(self) -> list[Numbers]:
+        entries, k = self.X.entries, self.X.width
+        return [Numbers.of(entries[j::k]) for j in range(k)]
+
+    def _columns(self, rows: Rows) -> list[Numbers]:
+        return [column.take(rows) for column in self._all_columns]
+
+    def _predictors(self) -> list[Sequence[Any]]:
+        return [column.listed() for column in self._all_columns]
+
+
+def _unpacked(gram: Matrix, k: int, n: int) -> CrossProducts:
+    """From the cross-products of the columns of X, the ones, and y if there is one."""
+    XtX, Xt1 = gram.take(range(k), range(k)), gram.take(range(k), [k]).as_vector()
+    if gram.height == k + 1:
+        return CrossProducts(XtX, None, None, Xt1, gram.at(k, k), None, n)
+    Xty = gram.take(range(k), [k + 1]).as_vector()
+    return CrossProducts(XtX, Xty, gram.at(k + 1, k + 1), Xt1, gram.at(k, k), gram.at(k, k + 1), n)
+
+
+def _needs_formula(remedy: str) -> InputError:
+    return InputError("this needs a model that was given by a formula", remedy)

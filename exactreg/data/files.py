@@ -1,0 +1,121 @@
+"""From files to text, and from text to rows of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from exactreg.data.header import key
+from exactreg.errors import InputError, at, nearest
+from exactreg.limits import Limit
+
+FILE_SIZE = Limit(1_000_000_000, "bytes in a data file")
+SAMPLE = 100  # rows from which the shape of a table is judged
+_SEPARATORS = "\t;,| "
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class Grid(NamedTuple):
+    rows: list[list[str]]
+    separator: str  # empty for a workbook
+
+
+def read_text(path: str | Path) -> str:
+    """The text of a file in any usual encoding, with its lines ending in a line feed."""
+    with at(str(path)):
+        return re.sub(r"\r\n?", "\n", decode(read_bytes(Path(path)))[0])
+
+
+def read_cells(path: str | Path) -> list[list[str]]:
+    """The cells of a delimited text file or of a workbook's first filled sheet, as text."""
+    with at(str(path)):
+        return read_grid(read_bytes(Path(path))).rows
+
+
+def read_grid(content: bytes, wanted: Collection[str] = ()) -> Grid:
+    """The `wanted` names of columns help to find the sheet or the separator."""
+    if content.startswith(_WORKBOOKS):
+        from exactreg.data.workbook import read_sheet
+
+        return Grid(read_sheet(content, wanted), "")
+    return split(decode(content)[0], wanted)
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
+    with _readable(path), path.open("rb") as file:
+        FILE_SIZE.check(path.stat().st_size, "Keep only the columns that you need.")
+        return file.read(most if most >= 0 or path.is_file() else FILE_SIZE.most)
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        remedy = f"Check its name and folder: it was sought in {path.absolute().parent}."
+        others = [other.name for other in islice(path.parent.glob("*.*"), 1000)]
+        raise InputError("there is no such file", nearest(path.name, others, remedy)) from None
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = f"it cannot be read ({getattr(error, 'strerror', None) or error})"
+        raise InputError(cause, "Name a file, and close any program that has it open.") from None
+
+
+def decode(content: bytes) -> tuple[str, str]:
+    """The text and the name of its encoding."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise InputError("it is not a text file", "Save it as CSV in UTF-8, or as xlsx.")
+    return str(match).lstrip("\ufeff").rstrip("\x1a"), match.encoding
+
+
+def split(text: str, wanted: Collection[str] = ()) -> Grid:
+    if declared := re.match(r'"?sep=(.)"?[;,\t]*(?:\r\n?|\n)', text, re.IGNORECASE):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        head = "".join(islice(io.StringIO(text[:200_000], newline=""), SAMPLE))
+        found = [sign for sign in _SEPARATORS if sign in head] or [","]
+        names = set(map(key, wanted))
+        separator = max(found, key=lambda s: _fitness(head, s, names)) if found[1:] else found[0]
+        if separator == " " and not wanted and _fitness(head, " ", names)[1] < 1:
+            separator = ","  # one column of free text
+    rows = _rows(text, separator)
+    if text.count('"') % 2 and rows and rows[-1] and rows[-1][-1].endswith(("\n", "\r")):
+        raise InputError(
+            f"a quote opens at {rows[-1][-1][:20]!r} and is never closed", "Close it or remove it."
+        )
+    return Grid(rows, separator)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    lines: Iterator[str] = io.StringIO(text, newline="")
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        return list(reader)
+    except csv.Error as error:
+        cause = f"line {reader.line_num} cannot be read: {error}"
+        raise InputError(cause, "Look for a quote that is never closed.") from None
+
+
+def _fitness(head: str, separator: str, wanted: set[str]) -> tuple[int, float]:
+    """How many of the wanted names one row holds, then the share of rows of the usual width."""
+    try:
+        rows = [row for row in _rows(head, separator) if any(row)]
+    except InputError:
+        return -1, 0
+    named = max((len(wanted & set(map(key, row))) for row in rows), default=0) if wanted else 0
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if width < 2:  # most rows are titles, or this is no separator
+        count = sum(len(row) == len(rows[-1]) > 1 for row in rows)
+    share = count / max(len(rows), 1)
+    return named, share / 2 if separator == " " and share < 1 else share

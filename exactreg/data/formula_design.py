@@ -1,0 +1,127 @@
+"""The design that a formula makes of a table."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from exactreg.data import sums
+from exactreg.data.coding import Coding
+from exactreg.data.columns import Factor, Numbers, Rows
+from exactreg.data.design import Design
+from exactreg.data.formula import Formula, expand
+from exactreg.data.sample import Sample, require_one_each
+from exactreg.data.syntax import Node, read_arithmetic, read_formula
+from exactreg.data.table import Table, open_table
+from exactreg.data.variables import find_level
+from exactreg.errors import InputError, at
+from exactreg.exact import Matrix
+
+
+class FormulaDesign(Design):
+    def __init__(
+        self, text: str, formula: Formula, sample: Sample, scheme: str, weights: Numbers | None
+    ) -> None:
+        scope, response = sample.scope(), formula.response
+        self._sample, self._w = sample, weights
+        self._y = None if response is None else scope.number(response)
+        self._variables = {
+            label: values.without_unused_levels() if isinstance(values, Factor) else values
+            for label, node in formula.variables.items()
+            for values in [scope.variable(node)]
+        }
+        self._coding = Coding(formula, self._variables, scheme)
+        self._is_layout = len(self._coding.levels) == len(self._variables)
+        self.formula, self.response = text, None if response is None else str(response)
+        self.names, self.terms = self._coding.names(), tuple(self._coding.terms)
+        self.numbers, self.notes = scope.numbers, sample.notes
+        self.decimals = any(sample.table.column(name).decimals for name in _used(formula, sample))
+
+    @classmethod
+    def read(cls, text: str, data: Any, scheme: str, weights: Matrix | str | None) -> Design:
+        left, right = read_formula(_as_text(text))
+        words = [name for side in (left, right) if side for name in side.names()]
+        words = [word for word in words if word.word != "."]
+        table = open_table(data, {word.word for word in words})
+        everything = Sample(table, range(table.n))
+        everything.names_in(words)
+        with at("weights"):
+            by = [_weights_tree(weights, table)] if isinstance(weights, str) else []
+            weighting = everything.names_in(by)
+        formula = expand(left, right, _rest(table, everything.names_in([left] if left else [])))
+        sample = Sample.complete(table, _used(formula, everything) + weighting)
+        if weights is None:
+            return cls(text, formula, sample, scheme, None)
+        with at("weights"):
+            if isinstance(weights, str):
+                values = sample.scope().number(by[0])
+            else:
+                require_one_each(weights.size, "weights", table.n)
+                values = Numbers.of(weights.entries).take(sample.rows)
+        sample, values = sample.with_weight(values)
+        return cls(text, formula, sample, scheme, values)
+
+    def other(self, formula: str) -> Design:
+        mine, sample = self._coding.formula, self._sample
+        left, right = read_formula(_as_text(formula))
+        sample.names_in(word for word in right.names() if word.word != ".")
+        if left is not None and str(left).casefold() not in (".", str(mine.response).casefold()):
+            raise left.error(
+                f"the model's response is {mine.response or 'not given'}, not {left}",
+                "Two models can be compared only on the same response.",
+            )
+        expanded = expand(mine.response, right, mine)
+        sample.require_complete(_used(expanded, sample))
+        return FormulaDesign(formula, expanded, sample, self._coding.scheme, self._w)
+
+    def recoded(self, coding: str) -> Design:
+        if coding == self._coding.scheme:
+            return self
+        return FormulaDesign(str(self.formula), self._coding.formula, self._sample, coding, self._w)
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        return self._coding.aliases()
+
+    def at(self, values: Mapping[str, Any]) -> Matrix:
+        nodes = self._coding.formula.variables
+        scope = self._sample.new_row(values, self._sample.names_in(nodes.values()))
+        variables = {label: scope.variable(node) for label, node in nodes.items()}
+        for label, new in variables.items():
+            if isinstance(new, Factor):
+                levels = self._coding.levels[label]
+                code = find_level(levels, new.levels[new.codes[0]], label)
+                variables[label] = Factor([code], levels)
+        return sums.stacked(self._coding.evaluate(variables, 1), 1).as_vector()
+
+    def _columns(self, rows: Rows) -> list[Numbers]:
+        variables = {label: values.take(rows) for label, values in self._variables.items()}
+        return self._coding.evaluate(variables, len(rows))
+
+    def _predictors(self) -> list[Sequence[Any]]:
+        names = self._sample.names_in(self._coding.formula.variables.values())
+        columns = [self._sample.column(name).values for name in names]
+        return [c.codes if isinstance(c, Factor) else c.listed() for c in columns]
+
+
+def _as_text(formula: Any) -> str:
+    if not isinstance(formula, str):
+        raise InputError("a formula is text", 'Put it in quotes, as in "y ~ x".')
+    return formula
+
+
+def _used(formula: Formula, sample: Sample) -> list[str]:
+    return sample.names_in(filter(None, [formula.response, *formula.variables.values()]))
+
+
+def _name(word: str) -> Node:
+    return Node("name", word, (), word, (0, len(word)))
+
+
+def _rest(table: Table, taken: list[str]) -> Formula:
+    """What `.` stands for: every named column that is not in the response."""
+    names = [name for name in table.names if name and name not in taken]
+    return Formula(None, True, tuple((name,) for name in names), {n: _name(n) for n in names})
+
+
+def _weights_tree(text: str, table: Table) -> Node:
+    return _name(text) if text in table.names else read_arithmetic(text)

@@ -1,0 +1,124 @@
+"""Sums of products of columns, each by the quickest exact route."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from math import lcm
+from operator import add, mul, sub
+from typing import Any
+
+from exactreg.data.columns import Numbers
+from exactreg.exact import Matrix, Scalar, total
+
+
+@dataclass(frozen=True)
+class CrossProducts:
+    """XᵀWX, XᵀWy, yᵀWy, XᵀW1, 1ᵀW1 and 1ᵀWy over n rows. Those with y are None without one."""
+
+    XtX: Matrix
+    Xty: Matrix | None
+    yty: Scalar | None
+    Xt1: Matrix
+    sum_w: Scalar
+    sum_y: Scalar | None
+    n: int
+
+    def __add__(self, other: "CrossProducts") -> "CrossProducts":
+        return self._joined(add, other)
+
+    def __sub__(self, other: "CrossProducts") -> "CrossProducts":
+        return self._joined(sub, other)
+
+    def _joined(self, join: Any, other: "CrossProducts") -> "CrossProducts":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        fields: list[Any] = [None if a is None else join(a, b) for a, b in pairs]
+        return CrossProducts(*fields)
+
+
+def stacked(columns: Sequence[Numbers], n: int) -> Matrix:
+    """The matrix whose rows are these columns."""
+    shape = len(columns), n
+    if not all(column.whole for column in columns):
+        return Matrix.of(shape, chain.from_iterable(column.values() for column in columns))
+    bottom = lcm(*(column.bottom for column in columns))
+    tops = (Numbers(column.listed(), column.bottom).over(bottom) for column in columns)
+    return Matrix.over(shape, list(chain.from_iterable(tops)), bottom)
+
+
+def cross(left: Sequence[Numbers], right: Sequence[Numbers], weights: Numbers | None) -> Matrix:
+    """LᵀWR, for the matrices with these columns."""
+    if not left or not right:
+        return Matrix.filled((len(left), len(right)), 0)
+    n, every = len(left[0]), [*left, *right, *([] if weights is None else [weights])]
+    loose = [column for column in every if not column.whole]
+    if loose and all(type(top) is Fraction for column in loose for top in column.tops):
+        # Unlike fractions: halves have shorter denominators, and are added pairwise.
+        return total(  # type: ignore[no-any-return]
+            cross(
+                [column.take(rows) for column in left],
+                [column.take(rows) for column in right],
+                weights and weights.take(rows),
+            )
+            for rows in (range(n // 2), range(n // 2, n))
+        )
+    if weights is not None:
+        right = [column * weights for column in right]
+    if loose:
+        return Matrix.of((len(left), len(right)), (_dot(a, b) for a in left for b in right))
+    rows = stacked(left, n)
+    return rows @ (rows if right is left else stacked(right, n)).T
+
+
+def _dot(a: Numbers, b: Numbers) -> Scalar:
+    if a.whole and b.whole:
+        return (a * b).sum()
+    scaled = total(x * y for x, y in zip(a.listed(), b.listed(), strict=True) if not _nil(x, y))
+    return scaled * Fraction(1, a.bottom * b.bottom)
+
+
+def _nil(*tops: Any) -> bool:
+    return any(type(top) is int and not top for top in tops)
+
+
+def combination(columns: Sequence[Numbers], b: Numbers, n: int) -> Numbers:
+    """The column Xb."""
+    if not (b.whole and all(column.whole for column in columns)):
+        rows = zip(*(column.values() for column in columns), strict=True)
+        values = b.values()
+        return Numbers.of(total(map(mul, row, values)) for row in rows)
+    bottom = lcm(*(column.bottom for column in columns))
+    factors = [top * (bottom // c.bottom) for top, c in zip(b.tops, columns, strict=True)]
+    rows = zip(*(column.listed() for column in columns), strict=True)
+    tops = [sum(map(mul, row, factors)) for row in rows] if columns else [0] * n
+    return Numbers(tops, bottom * b.bottom)
+
+
+def quadratic_form(columns: Sequence[Numbers], G: Matrix, n: int) -> Numbers:
+    """The column of xᵢᵀGxᵢ."""
+    k = len(columns)
+    if not (G.is_rational and all(column.whole for column in columns)):
+        rows = map(Matrix.vector, zip(*(column.values() for column in columns), strict=True))
+        return Numbers.of(row.dot(G @ row) for row in rows)
+    X = stacked(columns, n).T
+    (x, bottom), (xG, below) = X.numerators(), (X @ G).numerators()
+    products = list(map(mul, x, xG))
+    return Numbers([sum(products[i * k : (i + 1) * k]) for i in range(n)], bottom * below)
+
+
+def joined(parts: Sequence[Numbers]) -> Numbers:
+    """One column after another."""
+    if len(parts) == 1:
+        return parts[0]
+    if all(part.whole and part.bottom == parts[0].bottom for part in parts):
+        return Numbers(list(chain.from_iterable(part.listed() for part in parts)), parts[0].bottom)
+    return Numbers.of(chain.from_iterable(part.values() for part in parts))
+
+
+def group_sums(column: Numbers, groups: Sequence[int], count: int) -> Numbers:
+    members: list[list[Any]] = [[] for _ in range(count)]
+    for group, top in zip(groups, column.listed(), strict=True):
+        members[group].append(top)
+    if column.whole:
+        return Numbers(list(map(sum, members)), column.bottom)
+    return Numbers.of(map(total, members))

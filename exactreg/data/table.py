@@ -1,0 +1,187 @@
+"""A table of named columns, from a file, pasted text, a dict or a data frame."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from exactreg import limits
+from exactreg.data import files
+from exactreg.data.cells import MISSING, Marks, read_column, read_number, tidy_text
+from exactreg.data.columns import Column, Factor, Numbers
+from exactreg.data.header import find_body, key
+from exactreg.errors import InputError, at, nearest
+from exactreg.exact import ZERO, Matrix, scalar
+
+
+class Table:
+    """Only the columns that a model uses are read, so a fault in another does no harm."""
+
+    def __init__(
+        self, names: Sequence[str], n: int, read: Callable[[int], Column], notes: Iterable[str] = ()
+    ) -> None:
+        if not n:
+            raise InputError("there are no rows of data", "Put them below the row of names.")
+        limits.ROWS.check(n)
+        self.names, self.n, self.notes = tuple(names), n, tuple(notes)
+        self.place = "the data"
+        self._read = read
+        self._columns: dict[str, Column] = {}
+
+    def name_of(self, word: str) -> str:
+        """The column that a formula's word means. Letter case counts only where it must."""
+        found = [name for name in self.names if name == tidy_text(word)]
+        found = found or [name for name in self.names if name and key(name) == key(word)]
+        if len(found) > 1:
+            cause = (
+                f"{len(found)} columns of {self.place} are named {' or '.join(sorted({*found}))}"
+            )
+            raise InputError(cause, "Give each column a name of its own.")
+        if not found:
+            names = [n if n.replace(".", "_").isidentifier() else f"`{n}`" for n in self.names if n]
+            raise InputError(f"there is no column {word} in {self.place}", nearest(word, names))
+        return found[0]
+
+    def column(self, name: str) -> Column:
+        if name not in self._columns:
+            with at(self.place), at(f"column {name}"):
+                self._columns[name] = self._read(self.names.index(name))
+        return self._columns[name]
+
+
+def open_table(data: Any, wanted: Collection[str]) -> Table:
+    """`wanted` are the names that the formula uses. They tell the header from a title."""
+    if isinstance(data, str) and "\n" in data.strip():
+        with at("the data"):
+            return _from_grid(files.split(data.lstrip("\ufeff"), wanted), wanted)
+    if isinstance(data, str | os.PathLike):
+        path = Path(os.path.expanduser(os.fspath(data).strip()))
+        with at(str(path)):
+            table = _from_grid(files.read_grid(files.read_bytes(path), wanted), wanted)
+        table.place = str(path)
+        return table
+    return _from_columns(_named_columns(data))
+
+
+def _from_grid(grid: files.Grid, wanted: Collection[str]) -> Table:
+    names, rows, notes = find_body(grid.rows, grid.separator, wanted)
+    columns = list(zip(*rows, strict=True))
+    marks = Marks.judged((c for row in rows[: files.SAMPLE] for c in row), grid.separator)
+    return Table(names, len(rows), lambda j: read_column(columns[j], marks), notes)
+
+
+def _named_columns(data: Any) -> list[tuple[Any, Any]]:
+    if hasattr(data, "get_columns"):  # polars
+        return [(series.name, series) for series in data.get_columns()]
+    if isinstance(data, Mapping) or (hasattr(data, "columns") and hasattr(data, "items")):
+        return list(data.items())
+    if names := getattr(getattr(data, "dtype", None), "names", None):
+        return [(name, data[name]) for name in names]
+    if isinstance(data, list) and data and all(isinstance(row, Mapping) for row in data):
+        names = dict.fromkeys(name for row in data for name in row)
+        return [(name, [row.get(name) for row in data]) for name in names]
+    raise InputError(
+        "a formula needs data with named columns",
+        "Give a file's path, a data frame, or columns such as {'x': [1, 2], 'y': [3, 5]}.",
+    )
+
+
+def _from_columns(named: list[tuple[Any, Any]]) -> Table:
+    names = [tidy_text(str(name)) for name, _ in named]
+    columns = [_snapshot(name, cells) for name, cells in named]
+    for name, cells in zip(names, columns, strict=True):
+        if len(cells) != len(columns[0]):
+            raise InputError(
+                f"column {name} has {len(cells)} values, but {names[0]} has {len(columns[0])}",
+                "Give every column one value for each row.",
+            )
+    return Table(names, len(columns[0]) if columns else 0, lambda j: _read_values(columns[j]))
+
+
+def _snapshot(name: Any, cells: Any) -> Any:
+    """A copy, so that later changes to the user's data do not reach the model."""
+    if hasattr(type(cells), "exact_value"):
+        cells = cells.exact_value()
+    if isinstance(cells, Matrix) and 1 in cells.shape:
+        return list(cells.entries)
+    if hasattr(cells, "is_Matrix") and 1 in cells.shape:
+        return list(cells)
+    if getattr(cells, "ndim", 1) == 2 and 1 in cells.shape and hasattr(cells, "ravel"):
+        cells = cells.__array__().ravel()
+    is_list = isinstance(cells, Iterable) and not isinstance(cells, str | bytes | Mapping | set)
+    if not is_list or getattr(cells, "ndim", 1) != 1 or isinstance(cells, Matrix):
+        raise InputError(f"column {name} is not a list of values", "Write it like [1, 2, 3].")
+    if isinstance(cells, range):
+        limits.ROWS.check(len(cells))
+    if hasattr(cells, "dtype"):
+        return cells.clone() if hasattr(cells, "clone") else cells.copy()
+    return list(cells)
+
+
+def _read_values(cells: Any) -> Column:
+    if (levels := _categories(cells)) is not None:
+        listed = list(cells)
+        labels = {level: _text(level) or str(level) for level in levels}
+        missing = [i for i, cell in enumerate(listed) if cell not in labels]
+        return Column(Factor.of(listed, labels), missing)
+    listed = _listed(cells)
+    kinds = set(map(type, listed))
+    if kinds == {int}:
+        limits.DIGITS.check(max(map(abs, listed)).bit_length() * 3 // 10)
+        return Column(Numbers(listed))
+    texts = list(map(repr if kinds == {float} else _text, listed))
+    if None not in texts:
+        return read_column(texts, Marks())  # type: ignore[arg-type]
+    values = []
+    for number, (cell, text) in enumerate(zip(listed, texts, strict=True), 1):
+        with at(f"row {number}"):
+            values.append(scalar(cell) if text is None else _number_or_none(text))
+    missing = [i for i, value in enumerate(values) if value is None]
+    decimals = any(text and "." in text.removesuffix(".0") for text in texts)
+    return Column(Numbers.of(ZERO if v is None else v for v in values), missing, decimals)
+
+
+def _number_or_none(text: str) -> Any:
+    column = read_column([text], Marks())
+    if text.strip() not in MISSING and not isinstance(column.values, Numbers):
+        raise InputError(f"{text[:40]!r} is not a number", "Correct it, or leave it empty.")
+    return None if column.missing else read_number(text) or read_number(text, ",") or ZERO
+
+
+def _categories(cells: Any) -> list[Any] | None:
+    """The levels of a categorical column of pandas or polars, in their order."""
+    dtype: Any = getattr(cells, "dtype", None)
+    if type(dtype).__name__ == "Categorical":  # polars keeps no order for these
+        return sorted(cells.drop_nulls().unique())
+    return list(dtype.categories) if hasattr(dtype, "categories") else None
+
+
+def _listed(cells: Any) -> list[Any]:
+    """The cells as Python's own values, but short floats as the text that prints them."""
+    dtype = str(getattr(cells, "dtype", "")).lower()
+    if hasattr(cells, "mask") and hasattr(cells, "filled"):  # NumPy's masked array
+        return [
+            None if hidden else c
+            for c, hidden in zip(
+                cells.data, cells.recordmask | (cells != cells).filled(True), strict=True
+            )
+        ]
+    if dtype.startswith(("float16", "float32", "float[", "halffloat")):
+        return list(map(str, cells.to_numpy() if hasattr(cells, "to_numpy") else cells))
+    if dtype.startswith(("int", "uint", "float64")):
+        return list(cells.to_list() if hasattr(cells, "to_list") else cells.tolist())
+    return list(cells)
+
+
+def _text(cell: Any) -> str | None:
+    """A cell as it would be typed, or None for a value that is exact already."""
+    kind = type(cell).__name__
+    if cell is None or kind in ("NAType", "NaTType"):
+        return ""
+    if isinstance(cell, int) and cell.bit_length() > 1000:
+        return None
+    is_numpy = type(cell).__module__ == "numpy"
+    if isinstance(cell, str | int | float | Decimal) or is_numpy or hasattr(cell, "isoformat"):
+        return str(cell)
+    return None

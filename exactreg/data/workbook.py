@@ -1,0 +1,116 @@
+"""The cells of a spreadsheet, as text."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from typing import Any
+from xml.etree import ElementTree
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from exactreg.data.cells import UNSAVED_FORMULA
+from exactreg.data.header import best_row
+from exactreg.errors import InputError
+from exactreg.limits import Limit
+
+UNPACKED = Limit(500_000_000, "bytes in an unpacked workbook")
+CELLS = Limit(25_000_000, "cells in a sheet")
+_SAVE_AS_CSV = "Save the table as CSV."
+
+
+def read_sheet(content: bytes, wanted: Collection[str]) -> list[list[str]]:
+    """The first visible, filled sheet among those whose header has the most `wanted` names."""
+    try:
+        parts = _sheet_parts(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        best: tuple[int, list[list[str]]] = -1, []
+        for sheet in book.sheets_metadata:
+            if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
+                continue
+            part = parts.get(sheet.name, b"")
+            _check_extent(part)
+            values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            rows = _with_faults([list(map(_text, row)) for row in values], part)
+            if any(map(any, rows)) and (found := best_row(rows, wanted)[0]) > best[0]:
+                best = found, rows
+                if found == len(wanted):
+                    break
+        return best[1]
+    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
+        raise InputError(
+            f"it cannot be read as a workbook ({error})",
+            "Open it in a spreadsheet program, and save it as xlsx or CSV with no password.",
+        ) from None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _sheet_parts(content: bytes) -> dict[str, bytes]:
+    """The XML of each sheet of an xlsx file, by name."""
+    if not content.startswith(b"PK"):
+        return {}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        UNPACKED.check(sum(item.file_size for item in archive.infolist()), _SAVE_AS_CSV)
+        if "xl/workbook.xml" not in archive.namelist():
+            return {}
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
+        sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        paths = {
+            sheet.attrib["name"]: targets[value]
+            for sheet in sheets
+            for attribute, value in sheet.items()
+            if attribute.endswith("}id")
+        }
+        return {
+            name: archive.read(path[1:] if path.startswith("/") else f"xl/{path}")
+            for name, path in paths.items()
+        }
+
+
+def _check_extent(part: bytes) -> None:
+    """calamine lays out the whole rectangle, even for one stray cell in a far corner."""
+    letters = set(re.findall(rb'c r="([A-Z]+)\d+"[^>/]*>', part))
+    numbers = re.findall(rb'row r="(\d{1,9})"[^>/]*>', part)
+    width = max((_column(name.decode()) + 1 for name in letters), default=0)
+    CELLS.check(width * max(map(int, numbers), default=0), "Clear the cells outside the table.")
+
+
+def _with_faults(rows: list[list[str]], part: bytes) -> list[list[str]]:
+    """Put back the errors and unsaved formulas, which calamine reports as empty cells."""
+    if re.search(rb"""t=["']e["']|[<:]f[ >/]""", part):
+        for i, j, text in _faults(part):
+            rows += [[] for _ in range(i + 1 - len(rows))]
+            rows[i] += [""] * (j + 1 - len(rows[i]))
+            rows[i][j] = text
+        width = max(map(len, rows), default=0)
+        rows = [row + [""] * (width - len(row)) for row in rows]
+    return rows
+
+
+def _faults(part: bytes) -> Iterator[tuple[int, int, str]]:
+    i = -1
+    for _, row in ElementTree.iterparse(io.BytesIO(part)):
+        if row.tag.endswith("}row"):
+            i, j = int(row.get("r", i + 2)) - 1, -1
+            for cell in row:
+                j = _column(cell.attrib["r"]) if "r" in cell.attrib else j + 1
+                value, kind = cell.findtext("{*}v"), cell.get("t")
+                if kind == "e":
+                    yield i, j, value or "#VALUE!"
+                elif cell.find("{*}f") is not None and not value and (kind, value) != ("str", ""):
+                    yield i, j, UNSAVED_FORMULA
+            row.clear()
+
+
+def _column(reference: str) -> int:
+    """0 for A1, 26 for AA1."""
+    number = 0
+    for letter in reference.rstrip("0123456789")[:4]:
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
