@@ -60,12 +60,16 @@ class Undefined(Exception):
 
 
 @contextmanager
-def at(place: str) -> Iterator[None]:
-    """Name the place (a file, a question, a key) of any bad input found inside."""
+def at(place: str, *, innermost: bool = False) -> Iterator[None]:
+    """Name the place (a file, a question, a key) of any bad input found inside.
+
+    With `innermost`, only if no place inside has been named.
+    """
     try:
         yield
     except InputError as error:
-        error.places.insert(0, place)
+        if place and not (innermost and error.places):
+            error.places.insert(0, place)
         raise
 
 

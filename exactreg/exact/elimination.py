@@ -39,6 +39,8 @@ def reduce_rows(matrix: Sequence[Sequence[Scalar]], width: int) -> Reduction:
             rows[top] = [entry * scale for entry in rows[top]]
             for i, row in enumerate(rows):
                 if i != top and not is_zero(factor := row[column]):
-                    rows[i] = [a - factor * b if b else a for a, b in zip(row, rows[top], strict=True)]
+                    rows[i] = [
+                        a - factor * b if b else a for a, b in zip(row, rows[top], strict=True)
+                    ]
             pivots.append(column)
     return Reduction(rows, tuple(pivots), minor)

@@ -49,7 +49,9 @@ class Matrix(Displayed):
     def _made(cls, shape: Shape, entries: Any, scaled: Scaled | None, vector: bool) -> "Matrix":
         made = object.__new__(cls)
         rational = scaled is not None or all(type(entry) is Fraction for entry in entries)
-        for slot, value in zip(cls.__slots__, (entries, scaled, rational, vector, shape), strict=True):
+        for slot, value in zip(
+            cls.__slots__, (entries, scaled, rational, vector, shape), strict=True
+        ):
             object.__setattr__(made, slot, value)
         return made
 
@@ -224,7 +226,9 @@ class Matrix(Displayed):
             return Matrix.of(self.shape, sums, vector=vector)
         (a, b), (c, d) = self._scaled, other._scaled
         bottom = b.lcm(d)
-        return Matrix._made(self.shape, None, (a * (bottom // b) + c * (bottom // d), bottom), vector)
+        return Matrix._made(
+            self.shape, None, (a * (bottom // b) + c * (bottom // d), bottom), vector
+        )
 
     __radd__ = __add__
 
@@ -332,6 +336,11 @@ class Matrix(Displayed):
             return ratio(top.det(), bottom**self.height)
         _, pivots, minor = reduce_rows(self.rows, self.width)
         return minor if len(pivots) == self.height else ZERO
+
+    def is_semidefinite(self) -> bool:
+        """For a symmetric rational matrix: no eigenvalue is negative, by Descartes' rule of signs."""
+        coefficients = (-self._integers()[0]).charpoly().coeffs()
+        return all(coefficient >= 0 for coefficient in coefficients)
 
     def inverse(self) -> "Matrix":
         self.require_square("an inverse")

@@ -160,7 +160,9 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
 def _check_power(base: Fraction, exponent: int) -> None:
     """Bound the digits of a power, from the length of a small power of the same base."""
     sample = 64 if length(base) < 100 else 1
-    limits.DIGITS.check(max(length(base**sample) - 1, 1) * exponent // sample, "Use a smaller power.")
+    limits.DIGITS.check(
+        max(length(base**sample) - 1, 1) * exponent // sample, "Use a smaller power."
+    )
 
 
 def _whole_root(base: Scalar, degree: int) -> Fraction:

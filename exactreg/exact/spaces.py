@@ -121,7 +121,9 @@ def solution_set(matrix: Matrix, right: Matrix) -> AffineSet:
     if width in pivots:
         return AffineSet(None)
     row_of = {column: i for i, column in enumerate(pivots)}
-    point = Matrix.vector(reduced.at(row_of[j], width) if j in row_of else ZERO for j in range(width))
+    point = Matrix.vector(
+        reduced.at(row_of[j], width) if j in row_of else ZERO for j in range(width)
+    )
     return AffineSet(point, tuple(map(tidy, _free_directions(reduced, pivots, width))))
 
 

@@ -168,7 +168,9 @@ class Symbolic(Element):
                 )
                 constant *= unit ** (side * int(power))
                 one = _ring(self._names).constant(1)
-                found.append((Symbolic(self._names, factor / to_flint(unit), one), side * int(power)))
+                found.append(
+                    (Symbolic(self._names, factor / to_flint(unit), one), side * int(power))
+                )
         return constant, found
 
     def zeros(self) -> Iterator["Symbolic"]:

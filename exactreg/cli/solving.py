@@ -1,0 +1,110 @@
+"""The commands that print derivations: solve, ask, fit and examples."""
+
+from pathlib import Path
+
+import click
+
+from exactreg import problems
+from exactreg.cli.output import Output, output_options, progress
+from exactreg.errors import InputError
+from exactreg.problems import Problem, Question
+
+_handout_option = click.option("--handout", is_flag=True, help="Print the questions alone.")
+
+
+def _show(
+    problem: Problem, output: Output, *, handout: bool = False, source: Path | None = None
+) -> None:
+    with progress("Solving"):
+        document = (
+            problems.handout(problem)
+            if handout
+            else problems.solution_sheet(problem, output.detail)
+        )
+    output.send(document, [source, problem.data_file])
+
+
+def _questions(asks: tuple[str, ...]) -> tuple[Question, ...]:
+    return tuple(Question(str(i) if asks[1:] else "", text) for i, text in enumerate(asks, 1))
+
+
+@click.command()
+@click.argument("problem_file", metavar="FILE", type=Path)
+@_handout_option
+@output_options
+def solve(problem_file: Path, handout: bool, output: Output) -> None:
+    """Print the derivation of every question in a problem file."""
+    _show(problems.load(problem_file), output, handout=handout, source=problem_file)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # a question may begin with -
+@click.argument("question")
+@click.option(
+    "--given", "givens", multiple=True, metavar='"A = ..."', help="Name a value; repeatable."
+)
+@click.option("--symbols", multiple=True, metavar='"a, rho"', help="Declare symbols.")
+@click.option(
+    "--assume", multiple=True, metavar='"C*X = 0"', help="An equation for proofs; repeatable."
+)
+@output_options
+def ask(
+    question: str,
+    givens: tuple[str, ...],
+    symbols: tuple[str, ...],
+    assume: tuple[str, ...],
+    output: Output,
+) -> None:
+    """Print the derivation of one question, such as "rref([1 2; 3 4])"."""
+    named: dict[str, str] = {}
+    for given in givens:
+        name, equals, value = (part.strip() for part in given.partition("="))
+        if not equals or name in named:
+            raise InputError(
+                f"--given {given!r} does not define a new name", 'Write --given "A = [1 2; 3 4]".'
+            )
+        named[name] = value
+    declared = tuple(" ".join(symbols).replace(",", " ").split())
+    _show(Problem("", _questions((question,)), declared, named, assume=assume), output)
+
+
+@click.command()
+@click.argument("data")
+@click.argument("formula")
+@click.option(
+    "--ask", "asks", multiple=True, default=["summary()"], help="Repeatable. Default: summary."
+)
+@click.option("--coding", metavar="[treatment|sum|full]", help="How factors are coded.")
+@click.option("--weights", help="A column of weights, or an expression such as 1/x.")
+@output_options
+def fit(
+    data: str,
+    formula: str,
+    asks: tuple[str, ...],
+    coding: str | None,
+    weights: str | None,
+    output: Output,
+) -> None:
+    """Fit a formula such as "y ~ x" to a CSV, TSV, text or xlsx file."""
+    keys = {"formula": formula, "data": data, "coding": coding, "weights": weights}
+    model = {key: value for key, value in keys.items() if value is not None}
+    _show(Problem(questions=_questions(asks), model=model, folder=Path()), output)
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--source", is_flag=True, help="Print its problem file, to start your own from.")
+@_handout_option
+@output_options
+def examples(name: str | None, source: bool, handout: bool, output: Output) -> None:
+    """List the worked examples, or solve one."""
+    if name is None:
+        titles = {name: problems.load(file).title for name, file in problems.examples().items()}
+        width = max(map(len, titles))
+        output._replace(format="text").deliver(
+            "".join(f"{n:{width}}  {t}\n" for n, t in titles.items())
+        )
+    elif source:
+        output.deliver(problems.example(name).read_bytes(), [problems.example(name)])
+    else:
+        file = problems.example(name)
+        _show(problems.load(file), output, handout=handout, source=file)

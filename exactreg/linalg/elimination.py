@@ -1,0 +1,142 @@
+"""Row reduction as a person does it: small pivots first, and fractions as late as possible."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd, lcm
+from typing import Any
+
+from exactreg import exact
+from exactreg.exact import Matrix, Scalar, is_zero
+from exactreg.exact.elimination import can_vanish
+from exactreg.notation import Name, Named, Node, Value, call
+from exactreg.result import Steps
+from exactreg.steps import Prose, RowMove, RowOperation, check, equal, listing, say, step
+
+BY_HAND = 48  # the most entries of a matrix whose elimination is written out
+
+
+def by_hand(matrix: Matrix) -> bool:
+    if matrix.size > BY_HAND or max(matrix.shape) > 10:
+        return False
+    return all(not isinstance(e, Fraction) or exact.length(e) <= 12 for e in matrix.entries)
+
+
+class Tableau:
+    """A matrix under row operations. Only its first `width` columns may hold pivots."""
+
+    def __init__(self, matrix: Matrix, bar: int | None = None) -> None:
+        self.rows = [list(row) for row in matrix.rows]
+        self.shape, self.bar, self.width = matrix.shape, bar, bar or matrix.width
+        self.pivots: list[int] = []
+        self.swaps = 0
+
+    @property
+    def matrix(self) -> Matrix:
+        return Matrix.of(self.shape, (entry for row in self.rows for entry in row))
+
+    def move(self, *operations: RowOperation) -> RowMove:
+        before, rows = self.matrix, self.rows
+        for kind, target, source, factor in operations:
+            if kind == "swap":
+                rows[target], rows[source] = rows[source], rows[target]
+                self.swaps += 1
+            elif kind == "scale":
+                rows[target] = [factor * entry for entry in rows[target]]
+            else:
+                rows[target] = [
+                    a + factor * b for a, b in zip(rows[target], rows[source], strict=True)
+                ]
+        return RowMove(before, operations, self.matrix, self.bar)
+
+    def forward(self, *, scaling: bool = True) -> Steps:
+        """To echelon form. Without `scaling`, only swaps change the determinant."""
+        for j in range(self.width):
+            top = len(self.pivots)
+            candidates = [i for i in range(top, len(self.rows)) if not is_zero(self.rows[i][j])]
+            if not candidates:
+                continue
+            self.pivots.append(j)
+            best = min(candidates, key=lambda i: self.awkwardness(i, j, candidates, scaling))
+            setting_up = [RowOperation("swap", top, best)] * (best != top)
+            if scaling and len(candidates) > 1 and (factor := _simplifier(self.rows[best], j)) != 1:
+                setting_up.append(RowOperation("scale", top, top, factor))
+            if not setting_up and len(candidates) == 1:
+                continue
+            pivot = self.rows[best][j] * (setting_up[-1].factor if setting_up else 1)
+            verbs = {"swap": f"bring up row {best + 1}", "scale": "simplify the pivot row"}
+            plan = [verbs[o.kind] for o in setting_up] + ["clear the entries below"] * (
+                len(candidates) > 1
+            )
+            yield step("Column {}: {}. The pivot is {}.", j + 1, listing(plan), pivot)
+            if setting_up:
+                yield self.move(*setting_up)
+            if len(candidates) > 1:
+                yield self.move(*self.clearing(top, j, range(top + 1, len(self.rows))))
+
+    def awkwardness(self, i: int, j: int, candidates: list[int], scaling: bool) -> tuple[Any, ...]:
+        """Best is a pivot that cannot vanish and brings no fractions, in the top row if it can be."""
+        entry = self.rows[i][j]
+        if not all(isinstance(self.rows[k][j], Fraction) for k in candidates):
+            return can_vanish(entry), not isinstance(entry, Fraction), False, 0, i
+        pivot = entry * _simplifier(self.rows[i], j) if scaling else entry
+        fractions = abs(entry) != 1 and any(
+            (self.rows[k][j] / pivot).denominator > 1 for k in candidates
+        )
+        return False, fractions, abs(entry) != 1, abs(pivot) * fractions, i
+
+    def clearing(self, top: int, j: int, rows: range) -> list[RowOperation]:
+        pivot = self.rows[top][j]
+        return [
+            RowOperation("add", i, top, -exact.divide(self.rows[i][j], pivot))
+            for i in rows
+            if not is_zero(self.rows[i][j])
+        ]
+
+    def backward(self) -> Steps:
+        """From echelon form to reduced echelon form."""
+        places = list(enumerate(self.pivots))
+        if scalings := [
+            RowOperation("scale", i, i, exact.reciprocal(self.rows[i][j]))
+            for i, j in places
+            if self.rows[i][j] != 1
+        ]:
+            yield step("Make each pivot 1." if len(places) > 1 else "Make the pivot 1.")
+            yield self.move(*scalings)
+        moves = [self.move(*self.clearing(i, j, range(i))) for i, j in reversed(places)]
+        if moves := [move for move in moves if move.operations]:
+            yield step("Clear the entries above the pivots, from the last to the first.")
+            yield from moves
+
+
+def _simplifier(row: list[Scalar], j: int) -> Fraction:
+    """The factor that makes a rational row whole, with no common factor and a positive pivot."""
+    if not all(isinstance(entry, Fraction) for entry in row):
+        return exact.ONE
+    factor = Fraction(lcm(*(e.denominator for e in row)), gcd(*(e.numerator for e in row)))
+    if abs(row[j]) == 1:
+        return row[j]
+    return factor if row[j] > 0 or abs(row[j] * factor) != 1 else -factor
+
+
+def reduction(A: Named[Matrix], reduced: Matrix | None) -> Steps:
+    """The steps to an echelon form of A, and on to the `reduced` one if that is given."""
+    if not by_hand(A.value):
+        yield step("It is too large to reduce on the page, so only the outcome is shown.")
+        yield equal(
+            call("rref", A), Value(reduced or A.value.rref()[0], plain=True), status="definition"
+        )
+        return
+    tableau = Tableau(A.value)
+    yield from tableau.forward()
+    if reduced is not None:
+        yield from tableau.backward()
+        check(equal(tableau.matrix, reduced))
+
+
+def numbered(noun: str, indices: Sequence[int]) -> Prose:
+    """Such as "columns 1 and 3", from indices that count from 0."""
+    return say("{} {}", noun + "s" * (len(indices) != 1), listing(i + 1 for i in indices))
+
+
+def unknowns(letter: str, size: int) -> list[Node]:
+    return [Name(f"{letter}{j + 1}") for j in range(size)]

@@ -1,0 +1,223 @@
+"""Determinants, traces, idempotence and definiteness."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from exactreg import exact
+from exactreg.errors import InputError
+from exactreg.exact import Matrix, Scalar, provisos
+from exactreg.linalg.elimination import Tableau, by_hand, unknowns
+from exactreg.notation import Name, Value, call, combination, define, named, sum_of
+from exactreg.notation.tree import Product
+from exactreg.result import MatrixArg, Work, answer, ask, introduced, title, undefined
+from exactreg.steps import chain, conclude, equal, facts, given, listing, step
+
+
+@ask("Matrices")
+def det(A: MatrixArg, method: Literal["elimination", "cofactors"] | None = None) -> Work:
+    """The determinant. With symbols it is expanded by cofactors, which never divide."""
+    matrix = A.value
+    d = define(None, call("det", A))
+    yield title("Determinant of {}", A)
+    yield answer(d)
+    if matrix.height <= 2:
+        yield step(
+            "Multiply along the diagonal" + ", and subtract the product across it."
+            if matrix.height == 2
+            else "The determinant of one number is that number."
+        )
+        yield from introduced(A)
+        a = list(map(Value, matrix.entries))
+        yield equal(d, a[0] * a[3] - a[1] * a[2] if a[1:] else a[0], d.value)
+    elif not by_hand(matrix):
+        yield step(
+            "It is the signed product of the pivots {}; the elimination is too long for the page.",
+            facts.DETERMINANT,
+        )
+        yield given(d)
+    elif method == "cofactors" or (method is None and matrix.symbols):
+        i = max(range(matrix.height), key=lambda i: matrix.rows[i].count(0))
+        others = [k for k in range(matrix.height) if k != i]
+        minors = [
+            (
+                entry * (-1) ** (i + j),
+                matrix.take(others, [k for k in range(matrix.width) if k != j]),
+            )
+            for j, entry in enumerate(matrix.rows[i])
+        ]
+        yield step("Expand along row {}, with alternating signs.", i + 1)
+        yield from introduced(A)
+        expansion = combination((c, call("det", Value(minor, plain=True))) for c, minor in minors)
+        yield equal(
+            d, expansion, sum_of(Value(c) * minor.det() for c, minor in minors if c != 0), d.value
+        )
+    else:
+        yield step("Make {} triangular, without scaling any row {}.", A, facts.DETERMINANT)
+        yield from introduced(A)
+        tableau = Tableau(matrix)
+        yield from tableau.forward(scaling=False)
+        diagonal = Product(tuple(Value(row[i]) for i, row in enumerate(tableau.rows)))
+        sign = ", and change the sign for each swap" * bool(tableau.swaps)
+        yield step("Multiply along the diagonal{}.", sign)
+        yield equal(d, -diagonal if tableau.swaps % 2 else diagonal, d.value)
+    if d.value == 0:
+        yield conclude("The determinant is 0, so {} is singular.", A)
+
+
+@ask("Matrices")
+def trace(A: MatrixArg) -> Work:
+    """The sum of the diagonal."""
+    total = define(None, call("trace", A))
+    yield title("Trace of {}", A)
+    yield answer(total)
+    yield step("Add up the diagonal.")
+    yield from introduced(A) if A.source is None else ()
+    yield equal(total, sum_of(A.value.at(i, i) for i in range(A.value.height)), total.value)
+
+
+def first_difference(a: Matrix, b: Matrix) -> tuple[int, int]:
+    return divmod(next(i for i, entry in enumerate((a - b).entries) if entry != 0), a.width)
+
+
+@ask("Matrices")
+def is_idempotent(A: MatrixArg) -> Work:
+    """Whether AA = A."""
+    A.value.require_square("a square")
+    square = define(None, A * A, lambda: A.value @ A.value)
+    holds = square.value == A.value
+    if not holds:
+        i, j = first_difference(square.value, A.value)
+        exact.require_nonzero(square.value.at(i, j) - A.value.at(i, j))
+    yield title("Is {} idempotent?", A)
+    yield answer(named("idempotent", holds))
+    yield step("Multiply {} by itself.", A)
+    yield from introduced(A) if A.source is None else ()
+    yield equal(
+        A * A,
+        square.value,
+        *[A] * holds,
+        status="checked" if A.value.height <= 60 else "definition",
+    )
+    if holds:
+        is_symmetric = A.value == A.value.T
+        kind = (
+            "symmetric too, so it is an orthogonal"
+            if is_symmetric
+            else "not symmetric, so it is an oblique"
+        )
+        yield conclude(
+            "Yes. It is {} projection, and its rank is its trace, {} {}.",
+            kind, A.value.trace(), facts.IDEMPOTENT,
+        )  # fmt: skip
+    else:
+        differs = chain(square.value.at(i, j), "≠", A.value.at(i, j))
+        yield conclude("No. In row {}, column {}, the product differs: {}.", i + 1, j + 1, differs)
+
+
+class Square(NamedTuple):
+    """The term weight·(formᵀx)² of a quadratic form."""
+
+    weight: Scalar
+    form: Matrix
+
+
+def squares(matrix: Matrix) -> Iterator[Square]:
+    """xᵀAx as a combination of independent squares, by completing one square at a time."""
+    size = matrix.height
+    while not matrix.is_zero:
+        unit = Matrix.identity(size)
+        diagonal = [i for i in range(size) if not exact.is_zero(matrix.at(i, i))]
+        if diagonal:
+            x = unit.column(next((i for i in diagonal if exact.sign(matrix.at(i, i))), diagonal[0]))
+        else:
+            i, j = first_difference(matrix, matrix * 0)
+            x = unit.column(i) + unit.column(j)
+        image = matrix @ x
+        weight = x.dot(image)
+        form = image / weight
+        yield Square(weight, form)
+        matrix = (matrix - (form @ image.T).as_matrix()).reduced()
+
+
+def negative_direction(matrix: Matrix) -> Matrix | None:
+    """An x with xᵀAx < 0 whatever the symbols are, if completing the squares shows one."""
+    if all(matrix.at(i, j) == 0 for i in range(matrix.height) for j in range(i)):
+        bad = [i for i in range(matrix.height) if exact.sign(matrix.at(i, i)) == -1]
+        return Matrix.identity(matrix.height).column(bad[0]) if bad else None
+    with provisos.recording(keep=False):
+        if matrix.is_rational and matrix.is_semidefinite():
+            return None
+        found = list(squares(matrix))
+        bad = [i for i, square in enumerate(found) if exact.sign(square.weight) == -1]
+        return _isolating(found, bad[0]) if bad else None
+
+
+def _isolating(found: list[Square], chosen: int) -> Matrix:
+    """An x at which every square but one vanishes."""
+    forms = exact.side_by_side((square.form for square in found), found[0].form.height).T
+    x = exact.solution_set(forms, Matrix.identity(len(found)).column(chosen)).point
+    assert x is not None
+    return exact.tidy(x)
+
+
+def require_symmetric(matrix: Matrix, what: str) -> None:
+    if matrix != matrix.T:
+        i, j = first_difference(matrix, matrix.T)
+        raise InputError(
+            f"{what} is not symmetric: entry ({i + 1}, {j + 1}) is {matrix.at(i, j)}, "
+            f"but entry ({j + 1}, {i + 1}) is {matrix.at(j, i)}",
+            "Make those entries equal.",
+        )
+
+
+@ask("Matrices")
+def definiteness(A: MatrixArg) -> Work:
+    """`positive definite`, `positive semidefinite`, their negatives, or `indefinite`."""
+    A.value.require_square("a definiteness")
+    size = A.value.height
+    symmetric = (A.value + A.value.T) / 2
+    found = list(squares(symmetric))
+    signs = [exact.sign(square.weight) for square in found]
+    yield title("Definiteness of {}", A)
+    if 1 in signs and -1 in signs:
+        kind = "indefinite"
+    else:
+        kind = f"{'negative' if -1 in signs else 'positive'} {'semi' * (len(found) < size)}definite"
+    unknown = [square.weight for square, sign in zip(found, signs, strict=True) if sign is None]
+    if unknown and kind != "indefinite":
+        yield undefined("it depends on the sign of {}", listing(unknown))
+    else:
+        yield answer(named("definiteness", kind))
+    names = unknowns("x", size)
+    x = named("x", Matrix.vector(exact.symbols(*(f"x{j + 1}" for j in range(size)))))
+    yield step("Complete the squares in the quadratic form {}.", facts.INERTIA)
+    yield from introduced(A)
+    if size <= 8 and not {*x.value.symbols} & {*symmetric.symbols}:
+        terms = ((w, combination(zip(form.entries, names, strict=True)) ** 2) for w, form in found)
+        yield equal(x.T * A * x, combination(terms))
+    else:
+        yield equal(Name("weights"), Matrix.vector(w for w, _ in found), status="definition")
+    if kind == "indefinite":
+        yield step("The weights have both signs, and so does the form.")
+        for letter, sign in (("u", 1), ("v", -1)):
+            w = named(letter, _isolating(found, signs.index(sign)))
+            yield given(w)
+            yield chain(
+                w.T * A * w, "=", w.value.dot(A.value @ w.value), ">" if sign > 0 else "<", 0
+            )
+    elif unknown:
+        yield conclude(
+            "It is positive definite exactly when there are {} weights, all positive.", size
+        )
+    elif len(found) < size:
+        v = named("v", exact.null_basis(symmetric)[0])
+        yield step(
+            "No weight is {}, but the form is 0 at {}.",
+            "positive" if -1 in signs else "negative",
+            given(v),
+        )
+        yield equal(v.T * A * v, 0)
+    else:
+        yield conclude(
+            "There is a square for each variable, and every weight is {}.", kind.split()[0]
+        )

@@ -1,0 +1,134 @@
+"""The value of a tree, and named quantities defined by trees."""
+
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any, TypeVar
+
+from exactreg import exact
+from exactreg.exact import Matrix, Once
+from exactreg.notation import operations as op
+from exactreg.notation import tree as t
+from exactreg.notation.reader import read
+from exactreg.notation.statements import Statement
+from exactreg.notation.tree import Named, Node
+
+T = TypeVar("T")
+
+
+def _entrywise(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda x: x.map(function) if isinstance(x, Matrix) else function(x)
+
+
+# What formulas may call. The checker has its own version of each.
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "sqrt": _entrywise(exact.sqrt),
+    "abs": _entrywise(exact.absolute),
+    "trace": lambda A: Matrix(A).trace(),
+    "det": lambda A: Matrix(A).det(),
+    "rank": lambda A: exact.scalar(Matrix(A).rank()),
+    "diag": op.diagonal,
+    "I": lambda n: Matrix.identity(int(n)),
+    "sum": lambda v: exact.total(Matrix(v).entries),
+}
+
+
+def evaluate(tree: Node) -> Any:
+    """The value of a tree. A name that is not a named quantity is a symbol."""
+    return apply(tree, evaluate)
+
+
+def apply(tree: Node, value_of: Callable[[Node], Any]) -> Any:
+    """The value of a tree, given a way to find the values of its immediate subtrees."""
+    match tree:
+        case t.Number() | t.Value() | Named():
+            return tree.value
+        case t.Name(text):
+            return exact.symbol(text)
+        case t.Text(text):
+            return text
+        case t.Sum(terms):
+            values = list(map(value_of, terms))
+            if len(values) > 8 and all(map(exact.is_scalar, values)):
+                return exact.total(values)
+            return reduce(op.add, values)
+        case t.Negative(operand):
+            return op.negate(value_of(operand))
+        case t.Product(factors):
+            return reduce(op.multiply, map(value_of, factors))
+        case t.Quotient(top, bottom):
+            return op.divide(value_of(top), value_of(bottom))
+        case t.Power(base, exponent):
+            return op.power(value_of(base), value_of(exponent))
+        case t.Transpose(operand):
+            return op.transpose(value_of(operand))
+        case t.Call(name, arguments, function):
+            return (function or _FUNCTIONS[name])(*map(value_of, arguments))
+        case t.Index(operand, indices):
+            return op.index(value_of(operand), list(map(value_of, indices)))
+        case t.Field(operand, name):
+            return op.field(value_of(operand), name)
+        case t.Vector(entries):
+            return op.vector(list(map(value_of, entries)))
+        case t.Grid(rows):
+            return op.blocks([list(map(value_of, row)) for row in rows])
+        case t.Braces(members, spanned):
+            return op.set_of(list(map(value_of, members)), spanned=spanned)
+        case t.Relation(sides, operators):
+            return _statement(list(map(value_of, sides)), operators)
+    raise TypeError(f"{tree!r} has no value")
+
+
+def _statement(sides: list[Any], operators: tuple[str, ...]) -> Statement:
+    """a < b < c is (a < b) and (b < c)."""
+    if operators[0] in ("and", "or", "|"):
+        parts, joiner = sides, operators[0]
+    else:
+        parts, joiner = list(map(Statement, operators, sides, sides[1:])), "and"
+    joined: Statement = reduce(lambda a, b: Statement(joiner, a, b), parts)
+    return joined
+
+
+@cache
+def maths(text: str) -> Node:
+    """The tree of a label or formula that the program itself writes, such as "X'X"."""
+    return read(text, lambda name: True)
+
+
+def named(label: str | Node, value: T) -> Named[T]:
+    """A quantity whose value is known."""
+    known: Any = exact.scalar(value) if type(value) is int else value
+    return lazily(label, lambda: known)
+
+
+def lazily(label: str | Node, compute: Callable[[], T], *, large: bool = False) -> Named[T]:
+    """A quantity that is computed when it is first needed."""
+    return Named(maths(label) if isinstance(label, str) else label, Once(compute), None, large)
+
+
+def define(
+    label: str | Node | None,
+    formula: Node,
+    fast: Callable[[], Any] | None = None,
+    *,
+    large: bool = False,
+) -> Named[Any]:
+    """A quantity given by a formula, which `fast` may compute by another route.
+
+    With no label, it is written as its formula: XᵀX.
+    """
+    written = formula if label is None else maths(label) if isinstance(label, str) else label
+    return Named(written, Once(fast or (lambda: evaluate(formula))), formula, large)
+
+
+def call(name: str, *arguments: Any) -> Node:
+    return t.Call(name, tuple(map(t.node, arguments)))
+
+
+def sum_of(terms: Any) -> Node:
+    """The sum of any number of trees."""
+    listed = tuple(map(t.node, terms))
+    return t.Sum(listed) if len(listed) > 1 else listed[0] if listed else t.node(0)
+
+
+def relation(left: Any, operator: str, right: Any) -> Node:
+    return t.Relation((t.node(left), t.node(right)), (operator,))

@@ -1,0 +1,284 @@
+"""What the signs of the maths language do to values.
+
+A vector is a column unless the shapes need a row, and a 1 × 1 product is a number.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from exactreg import exact, limits
+from exactreg.errors import InputError, Undefined, nearest
+from exactreg.exact import AffineSet, Matrix, Missing, Record, Scalar, is_scalar
+from exactreg.exact.arrays import require_rectangle
+
+
+class AnySize:
+    """A matrix or expression whose sizes are symbols. Its own operators do the arithmetic.
+
+    It has `+`, `*`, `/`, `**`, `-` and `.T`, with any other value on either side.
+    """
+
+    is_any_size: ClassVar[bool] = True
+
+    def blocks(self, rows: Sequence[Sequence[Any]]) -> Any:
+        """The block matrix of `rows`, of which this is one block."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Identity:
+    """A multiple of `I` written with no size. It takes the size that the shapes need."""
+
+    scale: Scalar = exact.ONE
+
+    def sized(self, size: int) -> Matrix:
+        return Matrix.identity(size) * self.scale
+
+
+def describe(value: Any) -> str:
+    if isinstance(value, Matrix):
+        return value.describe()
+    if isinstance(value, Record):
+        return f"a record (of {', '.join(value.fields)})"
+    kinds = {bool: "a yes or no", str: "a text", tuple: "a list", AffineSet: "a set"}
+    kinds |= {Identity: "I with no size", Fraction: "a number"}
+    fallback = "a number" if is_scalar(value) else f"a {type(value).__name__.lower()}"
+    return kinds.get(type(value), fallback)
+
+
+def _refuse(a: Any, b: Any, verb: str, remedy: str = "Check what each part is.") -> InputError:
+    return InputError(f"{describe(a)} and {describe(b)} cannot be {verb}", remedy)
+
+
+def as_scalar(value: Any) -> Any:
+    """A 1 × 1 matrix as its entry; anything else as it is."""
+    return value.at(0) if isinstance(value, Matrix) and value.shape == (1, 1) else value
+
+
+def _bounded(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        limits.DIGITS.check(exact.length(value) // 100)  # computed values may be far longer
+    return value
+
+
+def add(a: Any, b: Any) -> Any:
+    if isinstance(a, AnySize) or isinstance(b, AnySize):
+        return a + b
+    if isinstance(b, Identity | AffineSet) or (is_scalar(a) and isinstance(b, Matrix)):
+        a, b = b, a
+    match a, b:
+        case Identity(), Identity():
+            return Identity(a.scale + b.scale)
+        case Identity(), Matrix() if b.height == b.width:
+            return a.sized(b.height) + b
+        case AffineSet(point=Matrix() as point), Matrix():
+            return AffineSet(add(point, b), a.directions)
+        case AffineSet(point=Matrix() as point), AffineSet(point=Matrix()):
+            return AffineSet(add(point, b.point), b.directions + a.directions)
+        case Matrix(), Matrix():
+            if a.shape == b.shape[::-1] != b.shape and (a.is_vector or b.is_vector):
+                return a.as_vector() + b.as_vector()
+            return a + b
+        case Matrix() | Identity(), Fraction() if b == 0:
+            return a
+    if is_scalar(as_scalar(a)) and is_scalar(b):
+        return _bounded(as_scalar(a) + b)
+    remedy = "To add a number to every entry, multiply it by ones(n); to the diagonal, by I."
+    raise _refuse(a, b, "added", *[remedy] * (isinstance(a, Matrix) and is_scalar(b)))
+
+
+def multiply(a: Any, b: Any) -> Any:
+    if isinstance(a, AnySize) or isinstance(b, AnySize):
+        return a * b
+    if is_scalar(a) and not is_scalar(b):
+        a, b = b, a
+    match a, b:
+        case Identity(), _ if is_scalar(b):
+            return Identity(a.scale * b)
+        case Identity(), _:
+            return multiply(b, a.scale)
+        case _, Identity():
+            return multiply(a, b.scale)
+        case Matrix(), Matrix():
+            return _matrix_product(a, b)
+        case AffineSet(point=Matrix() as point), _ if is_scalar(b):
+            return AffineSet(point * b, tuple(direction * b for direction in a.directions))
+    if (isinstance(a, Matrix) or is_scalar(a)) and is_scalar(b):
+        return _bounded(a * b)
+    raise _refuse(a, b, "multiplied")
+
+
+def _matrix_product(a: Matrix, b: Matrix) -> Any:
+    if a.width != b.height:
+        if (1, 1) in (a.shape, b.shape):
+            return multiply(as_scalar(a), as_scalar(b))
+        if a.is_vector and b.is_vector and a.size == b.size:
+            raise InputError(
+                "a product of two vectors u and v could mean u'*v, a number, or u*v', a matrix",
+                "Add a transpose to say which.",
+            )
+        if a.is_vector and a.height == b.height:
+            a = a.T
+        elif b.is_vector and b.width == a.width:
+            b = b.T
+    product = a @ b
+    return (
+        product if product.size > 1 or (a.width == 1 and not product.is_vector) else product.at(0)
+    )
+
+
+def negate(a: Any) -> Any:
+    return -a if isinstance(a, AnySize) else multiply(a, Fraction(-1))
+
+
+def divide(a: Any, b: Any) -> Any:
+    if isinstance(a, AnySize) or isinstance(b, AnySize):
+        return a / b
+    if not is_scalar(b := as_scalar(b)):
+        raise InputError(f"nothing can be divided by {describe(b)}", "Multiply by inverse(A).")
+    if is_scalar(a) and a == 0 and isinstance(b, Fraction) and b == 0:
+        raise Undefined("it is 0/0")
+    return multiply(a, exact.reciprocal(b))
+
+
+def power(base: Any, exponent: Any) -> Any:
+    exponent = as_scalar(exponent)
+    if isinstance(base, AnySize):
+        return base**exponent
+    if is_scalar(as_scalar(base)):
+        return exact.power(as_scalar(base), exponent)
+    if not isinstance(base, Matrix | Identity):
+        raise InputError(f"{describe(base)} has no powers", "Check what each part is.")
+    whole = whole_number(exponent, "the power of a matrix")
+    return base**whole if isinstance(base, Matrix) else Identity(exact.power(base.scale, exponent))
+
+
+def transpose(value: Any) -> Any:
+    if is_scalar(value) or isinstance(value, Identity | AffineSet):
+        return value
+    if not isinstance(value, Matrix | AnySize):
+        raise InputError(f"{describe(value)} has no transpose", "Remove the ' or ^T.")
+    return value.T  # type: ignore[union-attr]
+
+
+def whole_number(value: Any, role: str) -> int:
+    value = as_scalar(value)
+    if not isinstance(value, Fraction) or value.denominator != 1:
+        raise InputError(f"{role} must be a whole number", "Write one, such as 2.")
+    return value.numerator
+
+
+def position(value: Any, count: int, what: str) -> int:
+    """The place, counted from 0, of the `what` that a user counts from 1."""
+    number = whole_number(value, f"the number of the {what}")
+    if not 1 <= number <= count:
+        shown = number if abs(number) < 10**20 else "with that number"
+        cause = f"there is no {what} {shown}" + ": counting starts at 1" * (number < 1)
+        raise InputError(cause, f"Use a number from 1 to {count}.")
+    return number - 1
+
+
+def defined(value: Any) -> Any:
+    if isinstance(value, Missing):
+        raise Undefined(value.reason)
+    return value
+
+
+def index(value: Any, indices: Sequence[Any]) -> Any:
+    if isinstance(value, tuple) and len(indices) == 1:
+        return defined(value[position(indices[0], len(value), "entry")])
+    if is_scalar(value) and all(i == 1 for i in indices):
+        return value
+    if not isinstance(value, Matrix):
+        raise InputError(f"{describe(value)} has no entries", "For a product, write * before [.")
+    if len(indices) == 1 and 1 in value.shape:
+        return defined(value.at(position(indices[0], value.size, "entry")))
+    if len(indices) != 2:
+        raise InputError(
+            f"an entry of {value.describe()} is not named that way",
+            "Write A[i, j] for a matrix, and v[i] for a vector.",
+        )
+    i, j = position(indices[0], value.height, "row"), position(indices[1], value.width, "column")
+    return defined(value.at(i, j))
+
+
+def field(value: Any, name: str) -> Any:
+    if not isinstance(value, Record):
+        raise InputError(f"{describe(value)} has no field {name}", f"Remove .{name}.")
+    if name not in value.fields:
+        raise InputError(f"there is no field {name}", nearest(name, value.fields))
+    return defined(value.fields[name])
+
+
+def vector(entries: Sequence[Any]) -> Any:
+    """Numbers make a column, and larger parts stand side by side."""
+    parts = [as_scalar(entry) for entry in entries]
+    if all(map(is_scalar, parts)):
+        return Matrix.vector(parts)
+    return tuple(parts) if all(isinstance(p, str) for p in parts) else blocks([parts])
+
+
+def blocks(rows: Sequence[Sequence[Any]]) -> Any:
+    cells = [cell for row in rows for cell in row]
+    if any_size := next((cell for cell in cells if isinstance(cell, AnySize)), None):
+        return any_size.blocks(rows)
+    if all(map(is_scalar, cells)):
+        require_rectangle([len(row) for row in rows])
+        return Matrix.of((len(rows), len(rows[0])), cells)
+    strips = [_joined([_block(cell).T for cell in row], "side by side", "rows").T for row in rows]
+    return _joined(strips, "one above the other", "columns")
+
+
+def _block(cell: Any) -> Matrix:
+    if not isinstance(cell, Matrix) and not is_scalar(cell):
+        raise InputError(f"{describe(cell)} cannot be an entry of a matrix", "Use numbers or I(n).")
+    return cell if isinstance(cell, Matrix) else Matrix.vector([cell])
+
+
+def _joined(parts: list[Matrix], how: str, side: str) -> Matrix:
+    """The parts stacked, with vectors turned to fit the matrices among them."""
+    width = next((part.width for part in parts if not part.is_vector), parts[0].width)
+    fitted = [part.T if part.is_vector and part.width != width else part for part in parts]
+    if any(part.width != width for part in fitted):
+        counts = " and ".join(dict.fromkeys(str(part.width) for part in parts))
+        raise InputError(
+            f"blocks with {counts} {side} cannot stand {how}",
+            f"Give them the same number of {side}.",
+        )
+    return fitted[0].above(*fitted[1:])
+
+
+def diagonal(*parts: Any) -> Any:
+    """diag(1, 9) and diag(v) build a diagonal matrix, diag(A, B) a block one; diag(A) reads one."""
+    if len(parts) == 1 and isinstance(only := parts[0], Matrix):
+        if 1 in only.shape:
+            return Matrix.diagonal(only.entries)
+        return Matrix.vector(only.at(i, i) for i in range(min(only.shape)))
+    if all(map(is_scalar, parts)):
+        return Matrix.diagonal(parts)
+    found = [_block(part) for part in parts]
+    return blocks(
+        [
+            [
+                b.as_matrix() if i == j else Matrix.filled((a.height, b.width), 0)
+                for j, b in enumerate(found)
+            ]
+            for i, a in enumerate(found)
+        ]
+    )
+
+
+def set_of(members: Sequence[Any], *, spanned: bool) -> AffineSet:
+    if not members and not spanned:
+        return AffineSet(None)
+    if not spanned and len(members) == 1 and isinstance(members[0], AffineSet):
+        return members[0]
+    if not members or (len(members) > 1 and not spanned):
+        raise InputError("this is not a set of solutions or a subspace", "Write span{u, v}.")
+    found = [_block(member) for member in members]
+    vectors = [v for m in found for v in ([m.as_vector()] if 1 in m.shape else m.columns())]
+    if len({v.height for v in vectors}) > 1:
+        raise InputError("these vectors differ in length", "Give each the same number of entries.")
+    return exact.span(vectors, vectors[0].height) if spanned else AffineSet(vectors[0])

@@ -1,0 +1,193 @@
+"""A value, written as the tree that a person would write for it. The tree evaluates to the value."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+from exactreg import exact
+from exactreg.exact import AffineSet, Approx, Matrix, Missing, Record, Surd, Symbolic, provisos
+from exactreg.notation import tree as t
+from exactreg.notation.evaluator import relation, sum_of
+from exactreg.notation.letters import GREEK
+from exactreg.notation.operations import Identity
+from exactreg.notation.statements import Statement
+from exactreg.notation.tree import Node
+
+_Terms = Sequence[tuple[Any, Fraction]]
+
+
+def spell(value: Any, *, plain: bool = False) -> Node:
+    """With `plain`, a matrix keeps its common factor in its entries."""
+    match value:
+        case bool():
+            return t.Text("yes" if value else "no")
+        case int() | Fraction():
+            size = t.Number(abs(Fraction(value)))
+            return -size if value < 0 else size
+        case str():
+            return t.Text(value)
+        case Missing() | None:
+            return t.Text("undefined")
+        case Approx():
+            return t.Value(value)
+        case Symbolic():
+            return _rational_function(value)
+        case Surd():
+            return sum_of(_root_term(*term) for term in value.tidy())
+        case Matrix():
+            return _matrix(value) if plain else _factored_matrix(value)
+        case AffineSet():
+            return _set(value)
+        case Identity():
+            return scaled(value.scale, t.Name("I"))
+        case Statement():
+            return relation(spell(value.left), value.operator, spell(value.right))
+        case tuple():
+            return t.Call("", tuple(map(t.node, value)))
+        case Record():
+            pairs = value.fields.items()
+            return t.Call("", tuple(relation(t.Name(k, verbatim=True), "=", v) for k, v in pairs))
+    written: Node = value.notation()
+    return written
+
+
+def product_of(factors: Iterable[Node]) -> Node:
+    listed = tuple(factors)
+    return t.Product(listed, dotted=True) if len(listed) > 1 else listed[0] if listed else spell(1)
+
+
+def raised(base: Node, exponent: int) -> Node:
+    return base if exponent == 1 else t.Power(base, spell(exponent))
+
+
+def scaled(coefficient: Any, body: Node) -> Node:
+    """coefficient·body with its sign in front: U, −3V, (9/10)Y₁."""
+    written = spell(coefficient)
+    if isinstance(written, t.Negative):
+        return -scaled(-coefficient, body)
+    factors = body.factors if isinstance(body, t.Product) else (body,)
+    return (
+        body if coefficient == 1 else t.Product((written, *factors), getattr(body, "dotted", False))
+    )
+
+
+def combination(terms: Iterable[tuple[Any, Node]]) -> Node:
+    """A sum of multiples, without the terms that are 0."""
+    return sum_of(scaled(c, body) for c, body in terms if c != 0)
+
+
+def _fraction(constant: Fraction, above: list[Node], below: list[Node]) -> Node:
+    """3√14/7 and σ²(1 + 2ρ)/3."""
+    top = product_of([spell(abs(constant.numerator))] * (abs(constant.numerator) != 1) + above)
+    below = [spell(constant.denominator)] * (constant.denominator != 1) + below
+    size = top / product_of(below) if below else top
+    return -size if constant < 0 else size
+
+
+def _root_term(radicand: Any, coefficient: Any) -> Node:
+    if radicand == 1:
+        return spell(coefficient)
+    root = t.Call("sqrt", (spell(radicand),))
+    if isinstance(coefficient, Symbolic):
+        return _rational_function(coefficient, root)
+    return _fraction(coefficient, [root], [])
+
+
+def _is_greek(terms: _Terms) -> bool:
+    return all(name in GREEK for monomial, _ in terms for name, _ in monomial)
+
+
+def _polynomial(terms: _Terms) -> Node:
+    """Highest degree first and led by a positive term: n − k; but 1 + 2ρ + ρ² in Greek letters."""
+    ordered = list(reversed(terms)) if _is_greek(terms) and not terms[-1][0] else list(terms)
+    if ordered[0][1] < 0:
+        ordered.sort(key=lambda term: term[1] < 0)
+    return sum_of(
+        _fraction(c, [raised(t.Symbol(name), k) for name, k in monomial], [])
+        for monomial, c in ordered
+    )
+
+
+def _rational_function(value: Symbolic, *last: Node) -> Node:
+    terms = value.terms()
+    is_linear = value.denominator == 1 and sum(k for _, k in terms[0][0]) == 1
+    if is_linear and not last and len({c.denominator for _, c in terms}) > 1:
+        return _polynomial(terms)
+    constant, found = value.factors()
+    factors: list[tuple[_Terms, int]] = [(factor.terms(), k) for factor, k in found]
+    factors.sort(key=lambda pair: (len(pair[0]), pair[0][0][0] != (("sigma", 1),), pair[0]))
+
+    def turn(i: int) -> None:
+        nonlocal constant
+        terms, k = factors[i]
+        factors[i] = [(monomial, -c) for monomial, c in terms], k
+        constant *= -1 if k % 2 else 1
+
+    for i, (part, _) in enumerate(factors):  # 1 − ρ and n − k, not ρ − 1 and k − n
+        negative = [monomial for monomial, c in part if c < 0]
+        has_size = any(name[0] == "n" for monomial in negative for name, _ in monomial)
+        if has_size or (() in negative and _is_greek(part)):
+            turn(i)
+    mixed = [i for i, (p, k) in enumerate(factors) if k % 2 and len({c < 0 for _, c in p}) == 2]
+    if constant < 0 and mixed:
+        turn(mixed[0])
+    above = [raised(_polynomial(part), k) for part, k in factors if k > 0]
+    below = [raised(_polynomial(part), -k) for part, k in factors if k < 0]
+    return _fraction(constant, [*above, *last], below)
+
+
+def _matrix(matrix: Matrix) -> Node:
+    if not matrix.is_vector:
+        return t.Grid(tuple(tuple(map(spell, row)) for row in matrix.rows))
+    column = t.Vector(tuple(map(spell, matrix.entries)))
+    return column if matrix.width == 1 else column.T
+
+
+def _factored_matrix(matrix: Matrix) -> Node:
+    """With a factor pulled out where that is easier to read: (1, 2, 2)ᵀ/3 and σ²[2 1; 1 2]."""
+    factor = _common_factor(matrix)
+    if factor == 1:
+        return _matrix(matrix)
+    with provisos.recording(keep=False):
+        rest = _matrix(matrix / factor)
+    if matrix.is_vector and isinstance(factor, Fraction):
+        return rest / spell(1 / factor)
+    return scaled(factor, rest)
+
+
+def _common_factor(matrix: Matrix) -> Any:
+    entries = [entry for entry in matrix.entries if entry != 0]
+    if len(entries) < 2:
+        return 1
+    if matrix.is_rational:
+        denominators = [entry.denominator for entry in entries if entry.denominator > 1]
+        common = lcm(*denominators)
+        helps = 2 * len(denominators) > len(entries) and common <= 6 * max(denominators)
+        return Fraction(1, common) if helps and common < 10**9 else 1
+    if not all(isinstance(entry, Symbolic) for entry in entries):
+        return 1
+    powers = [dict(entry.factors()[1]) for entry in entries]
+    shared: Any = exact.ONE
+    with provisos.recording(keep=False):
+        for factor in {factor: None for found in powers for factor in found}:
+            shared *= factor ** min(found.get(factor, 0) for found in powers)
+        rest = matrix / shared
+        return shared * _common_factor(rest) if rest.is_rational else shared
+
+
+def _set(points: AffineSet) -> Node:
+    if points.point is None:
+        return t.Braces(())
+    directions = [t.Value(direction, plain=True) for direction in points.directions]
+    if not directions:
+        return t.Braces((t.Value(points.point),))
+    if points.point.is_zero:
+        return t.Braces(tuple(directions), spanned=True)
+    taken = {name for part in (points.point, *points.directions) for name in part.symbols}
+    letter = next(x for x in "tsuvw" if not any(name.rstrip("0123456789") == x for name in taken))
+    names = (
+        [letter] if len(directions) == 1 else [f"{letter}{i + 1}" for i in range(len(directions))]
+    )
+    moves = (t.Name(name) * direction for name, direction in zip(names, directions, strict=True))
+    return t.Sum((t.Value(points.point), *moves))

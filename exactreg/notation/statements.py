@@ -1,0 +1,61 @@
+"""Equations, inequalities and events, as values that an ask can take."""
+
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+from exactreg import exact
+from exactreg.errors import InputError
+from exactreg.exact import AffineSet, Matrix
+from exactreg.notation import operations
+
+ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`left operator right`, where the operator is a relation, `and`, `or` or the bar `|`."""
+
+    operator: str
+    left: Any
+    right: Any
+
+    def __and__(self, other: "Statement") -> "Statement":
+        return Statement("and", self, other)
+
+    def __or__(self, other: "Statement") -> "Statement":
+        return Statement("or", self, other)
+
+    def __bool__(self) -> bool:
+        """Whether it holds; with symbols, an equation holds if it does for all their values."""
+        left, right = map(operations.as_scalar, (self.left, self.right))
+        match self.operator:
+            case "and":
+                return bool(left) and bool(right)
+            case "or":
+                return bool(left) or bool(right)
+            case "=" | "≠":
+                return same(left, right) == (self.operator == "=")
+            case "∈" | "∉" if isinstance(right, AffineSet):
+                return (left in right) == (self.operator == "∈")
+            case order if order in ORDERS and exact.is_scalar(left) and exact.is_scalar(right):
+                return bool(ORDERS[order](exact.compare(left, right), 0))
+        raise InputError(
+            f"{self.operator} has no meaning between {operations.describe(left)} and "
+            f"{operations.describe(right)}",
+            "Compare numbers. For the order of matrices, ask definiteness(A - B).",
+        )
+
+
+def same(a: Any, b: Any) -> bool:
+    """Equality, in which a vector's orientation does not count."""
+    kinds = Matrix, operations.Identity
+    if not all(isinstance(x, kinds) or exact.is_scalar(x) for x in (a, b)):
+        return bool(a == b)
+    if isinstance(a, Matrix) and isinstance(b, Matrix) and sorted(a.shape) != sorted(b.shape):
+        return False
+    gap = operations.add(a, operations.negate(b))
+    if isinstance(gap, Matrix):
+        return gap.is_zero
+    gap = gap.scale if isinstance(gap, operations.Identity) else gap
+    return not exact.sign(gap) if exact.is_real(gap) else False

@@ -1,0 +1,80 @@
+"""A tree as plain text in the maths language, with nothing abbreviated. It reads back."""
+
+from exactreg.exact import Approx, digits
+from exactreg.notation import tree as t
+from exactreg.notation.spelling import spell
+from exactreg.notation.tree import Node
+
+RELATION, SUM, NEGATIVE, QUOTIENT, PRODUCT, POWER, ATOM = range(7)  # how tightly each binds
+
+
+def source(tree: Node, *, sympy: bool = False) -> str:
+    """With `sympy`, a scalar is written as SymPy reads it."""
+
+    def within(part: Node, needed: int) -> str:
+        text, binding = write(part)
+        return text if binding >= needed else f"({text})"
+
+    def listed(parts: tuple[Node, ...]) -> str:
+        return ", ".join(within(part, RELATION) for part in parts)
+
+    def write(part: Node) -> tuple[str, int]:
+        match part:
+            case t.Named(label):
+                return write(label)
+            case t.Value(Approx() as value):
+                return value.digits(), NEGATIVE
+            case t.Value(value):
+                return write(spell(value, plain=True))
+            case t.Number(value, typed) if typed or value.denominator == 1:
+                return typed or digits(value.numerator), ATOM
+            case t.Number(value):
+                return f"{digits(value.numerator)}/{digits(value.denominator)}", QUOTIENT
+            case t.Name(text):
+                return (
+                    text if text.isidentifier() else f"Symbol({text!r})" if sympy else f"`{text}`",
+                    ATOM,
+                )
+            case t.Text(text):
+                return f'"{text}"', ATOM
+            case t.Sum((first, *rest)):
+                signed = (
+                    f" - {within(term.operand, QUOTIENT)}"
+                    if isinstance(term, t.Negative)
+                    else f" + {within(term, QUOTIENT)}"
+                    for term in rest
+                )
+                return within(first, SUM) + "".join(signed), SUM
+            case t.Negative(operand):
+                return "-" + within(operand, QUOTIENT), NEGATIVE
+            case t.Product((first, *rest)):
+                return "*".join(
+                    [within(first, QUOTIENT), *(within(f, PRODUCT) for f in rest)]
+                ), PRODUCT
+            case t.Quotient(top, bottom):
+                return f"{within(top, QUOTIENT)}/{within(bottom, POWER)}", QUOTIENT
+            case t.Power(base, exponent):
+                return within(base, ATOM) + ("**" if sympy else "^") + within(exponent, ATOM), POWER
+            case t.Transpose(operand):
+                return within(operand, ATOM) + "'", ATOM
+            case t.Call(name, arguments):
+                return f"{name}({listed(arguments)})", ATOM
+            case t.Index(operand, indices):
+                return f"{within(operand, ATOM)}[{listed(indices)}]", ATOM
+            case t.Field(operand, name, arguments):
+                called = "" if arguments is None else f"({listed(arguments)})"
+                return f"{within(operand, ATOM)}.{name}{called}", ATOM
+            case t.Vector(entries):
+                return (f"({listed(entries)})" if entries[1:] else f"[{listed(entries)}]"), ATOM
+            case t.Grid(rows):
+                return f"[{'; '.join(map(listed, rows))}{';' * (len(rows) == 1)}]", ATOM
+            case t.Braces(members, spanned):
+                return f"{'span' * spanned}{{{listed(members)}}}", ATOM
+            case t.Relation((first, *rest), operators):
+                links = (
+                    f" {o} {within(s, RELATION)}" for o, s in zip(operators, rest, strict=True)
+                )
+                return within(first, RELATION) + "".join(links), RELATION
+        raise TypeError(f"{part!r} cannot be written")
+
+    return write(tree)[0]

@@ -1,0 +1,73 @@
+"""A problem as a document: a solution sheet, or a handout of its questions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from exactreg.errors import Undefined, at
+from exactreg.exact import Matrix, is_real
+from exactreg.notation import Name, Node, Value, read
+from exactreg.notation.letters import plain_name
+from exactreg.problems.problem import Problem, Question
+from exactreg.render import Document, Section
+from exactreg.result import Result
+from exactreg.steps import Derivation, Line, equal, say
+
+
+def solution_sheet(problem: Problem, detail: str = "steps") -> Document:
+    return document(
+        problem, [solved(problem, q, problem.answer(q), detail) for q in problem.questions]
+    )
+
+
+def handout(problem: Problem) -> Document:
+    """The questions alone. One with no wording of its own is posed by its ask's title."""
+
+    def posed(question: Question) -> Section:
+        outcome = problem.answer(question)
+        remarks = () if question.text else (outline(outcome).title,)
+        return Section(question.id, question.text, question.ask, remarks=remarks)
+
+    return document(problem, list(map(posed, problem.questions)))
+
+
+def solved(
+    problem: Problem, question: Question, outcome: Result | Undefined, detail: str
+) -> Section:
+    with at(problem.origin), at(f"question {question.id}" if question.id else ""):
+        derivation = outline(outcome) if detail == "answer" else outcome.explain()
+    return Section(question.id, question.text, question.ask, derivation)
+
+
+def outline(outcome: Result | Undefined) -> Derivation:
+    """The title and the answer, without the cost of the steps."""
+    return outcome.outline() if isinstance(outcome, Result) else outcome.explain()
+
+
+def document(problem: Problem, sections: list[Section]) -> Document:
+    model = problem.scope.model
+    return Document(
+        problem.title, sections, list(_opening(problem)), (), bool(model and model.decimals)
+    )
+
+
+def _opening(problem: Problem) -> Iterator[Line]:
+    if problem.givens:
+        yield say("Given:")
+    for name, written in problem.givens.items():
+        yield equal(
+            Name(plain_name(name)), _as_written(problem, name, written), status="definition"
+        )
+    for equation in problem.scope.assumptions:
+        yield say("Assume that {}.", equation)
+    if model := problem.scope.model:
+        yield from model.statement()
+
+
+def _as_written(problem: Problem, name: str, written: Any) -> Node:
+    """As typed, which gives no answer away; but a long list of numbers as its value, abridged."""
+    if isinstance(written, str) and len(written) <= 400:
+        return read(written, problem.scope.is_function)
+    quantity = problem.scope.lookup(name)
+    assert quantity is not None
+    is_plain = isinstance(quantity.value, Matrix) or is_real(quantity.value)
+    return Value(quantity.value, plain=True) if is_plain else quantity.formula or quantity

@@ -1,0 +1,66 @@
+"""One layout pass, and a printer for each format. Each printer is imported when it is used."""
+
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from exactreg.errors import InputError, nearest
+from exactreg.exact import Record
+from exactreg.exact.hooks import hooks
+from exactreg.notation import Value
+from exactreg.render.boxes import Sign, row
+from exactreg.render.document import Document, Section
+from exactreg.render.layout import DETAILS, Layout, provided
+from exactreg.render.terminal_maths import draw
+from exactreg.render.typeset import Typesetter
+from exactreg.steps import Derivation, Prose
+from exactreg.steps.derivation import printers
+
+# Each format, the module whose `write` prints it, and the file suffixes that pick it.
+FORMATS = {
+    "text": ("text", [".txt"]),
+    "markdown": ("markdown", [".md", ".markdown"]),
+    "latex": ("latex", [".tex"]),
+    "json": ("json_form", [".json"]),
+    "html": ("html", [".html", ".htm"]),
+    "pdf": ("pdf", [".pdf"]),
+}
+
+
+def write(
+    content: Document | Derivation, format: str, detail: str = "steps", **options: Any
+) -> Any:
+    """Text, or for PDF, bytes."""
+    if detail not in DETAILS:
+        raise InputError(f"there is no level of detail {detail!r}", nearest(str(detail), DETAILS))
+    if isinstance(content, Derivation):
+        content = Document(sections=[Section(derivation=content)])
+    return import_module(f"{__name__}.{FORMATS[format][0]}").write(content, detail, **options)
+
+
+def sentence(prose: Prose, *, decimals: bool = False) -> str:
+    """A sentence as one line of plain text."""
+    from exactreg.render.text import Terminal
+
+    layout = Layout("steps", 0, stacked=False)
+    layout.style = replace(layout.style, decimals=decimals)
+    return Terminal().inline(layout.inline(prose))
+
+
+def display(value: Any, format: str) -> str:
+    """A value on its own: as "text", as one "line" of text, or as "latex"."""
+    is_flat = format == "line" or isinstance(value, Record)
+    style = Typesetter(stacked=format == "latex", inline=is_flat, longest=60)
+    box = style(Value(value))
+    if format != "latex":
+        lines = draw(row(*[Sign("≈ ")] * style.rounded, box)).lines
+        return "\n".join(line.rstrip() for line in lines)
+    from exactreg.render.latex_maths import latex
+
+    return r"\approx " * style.rounded + latex(box)
+
+
+hooks.display = display
+printers.write = write
+
+__all__ = ["DETAILS", "FORMATS", "Document", "Section", "display", "provided", "sentence", "write"]

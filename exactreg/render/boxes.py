@@ -1,0 +1,76 @@
+"""The few shapes that all mathematics is set in. A printer needs to know only these."""
+
+from typing import Literal, NamedTuple
+
+
+class Letter(NamedTuple):
+    text: str  # one Latin or Greek letter, or "1" for the vector of ones
+    accent: Literal["", "hat", "bar", "tilde"] = ""
+
+
+class Word(NamedTuple):
+    """Upright text. It may be a user's, so a printer must escape it."""
+
+    text: str
+
+
+class Digits(NamedTuple):
+    text: str  # digits, with perhaps a point or "…"
+
+
+class Sign(NamedTuple):
+    """A line may break before a binary sign or a relation, and after a comma."""
+
+    text: str
+    role: Literal["tight", "binary", "relation", "comma", "space"] = "tight"
+
+
+class Row(NamedTuple):
+    items: tuple["Box", ...]
+
+
+class Over(NamedTuple):
+    top: "Box"
+    bottom: "Box"
+
+
+class Script(NamedTuple):
+    base: "Box"
+    below: "Box | None" = None
+    above: "Box | None" = None
+
+
+class Fence(NamedTuple):
+    left: str
+    body: "Box"
+    right: str
+
+
+class Radical(NamedTuple):
+    body: "Box"
+    atomic: bool  # whether the body needs no brackets where there is no bar to cover it
+
+
+class Array(NamedTuple):
+    """A matrix. One that continues on another line lacks a bracket on that side."""
+
+    rows: tuple[tuple["Box", ...], ...]
+    bar: int | None = None
+    inline: bool = False
+    opens: bool = True
+    closes: bool = True
+
+
+Box = Letter | Word | Digits | Sign | Row | Over | Script | Fence | Radical | Array
+
+MINUS, DOT, DOTS, SPACE = Sign("−"), Sign("·"), Sign("…"), Sign("", "space")
+COMMA = Sign(",", "comma")
+
+
+def row(*boxes: Box) -> Row:
+    """Boxes side by side, with inner rows opened up."""
+    return Row(tuple(item for b in boxes for item in (b.items if isinstance(b, Row) else [b])))
+
+
+def separated(boxes: list[Box], separator: Sign = COMMA) -> Row:
+    return row(*[part for box in boxes for part in (separator, box)][1:])

@@ -1,0 +1,106 @@
+"""The kinds of argument that an ask can declare, as annotations that convert and check it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
+
+from exactreg.errors import InputError, nearest
+from exactreg.exact import Matrix, Once, Scalar, is_scalar
+from exactreg.notation import Identity, Named
+from exactreg.notation.operations import as_scalar, defined, describe, whole_number
+from exactreg.result.work import Steps
+from exactreg.steps import derive, given
+
+if TYPE_CHECKING:
+    from exactreg.result.scope import Scope
+
+Converter = Callable[[Named[Any], "Scope"], Any]
+
+
+class Argument(Named[Any]):
+    """An argument written as an expression, which is its `formula`.
+
+    That is its label too, unless it spells out a matrix: then the parameter names it.
+    """
+
+
+def holding(quantity: Named[Any], value: Any) -> Named[Any]:
+    """The same quantity, with its value in another form."""
+    return quantity if value is quantity.value else replace(quantity, compute=Once(lambda: value))
+
+
+def as_matrix(quantity: Named[Any], scope: "Scope") -> Named[Matrix]:
+    value = quantity.value
+    if isinstance(value, Identity):
+        raise InputError("the size of I is not known here", "Write it, as in I(3).")
+    if not isinstance(value, Matrix) and not is_scalar(value):
+        raise InputError(
+            f"a matrix is needed here, not {describe(value)}", "Write it like [1 2; 3 4]."
+        )
+    matrix = Matrix(value)
+    if not matrix.is_rational:
+        for entry in matrix.entries:
+            defined(entry)
+    return holding(quantity, matrix)
+
+
+def as_vector(quantity: Named[Any], scope: "Scope") -> Named[Matrix]:
+    matrix = as_matrix(quantity, scope).value
+    if 1 not in matrix.shape:
+        raise InputError(
+            f"a vector is needed here, not {matrix.describe()}", "Write it like (1, 2)."
+        )
+    return holding(
+        quantity, matrix if matrix.is_vector and matrix.width == 1 else matrix.as_vector()
+    )
+
+
+def as_number(quantity: Named[Any], scope: "Scope") -> Named[Scalar]:
+    value = as_scalar(quantity.value)
+    if not is_scalar(value):
+        raise InputError(f"a number is needed here, not {describe(value)}", "Write it like 5/4.")
+    return holding(quantity, value)
+
+
+MatrixArg = Annotated[Named[Matrix], as_matrix]
+VectorArg = Annotated[Named[Matrix], as_vector]
+NumberArg = Annotated[Named[Scalar], as_number]
+AnyArg = Named[Any]
+
+
+def essential(annotation: Any) -> Any:
+    """An annotation without its `| None`."""
+    options = get_args(annotation)
+    return options[0] if len(options) == 2 and options[1] is type(None) else annotation
+
+
+def takes_text(annotation: Any) -> bool:
+    return essential(annotation) is str or get_origin(essential(annotation)) is Literal
+
+
+def converted(quantity: Named[Any], annotation: Any, scope: "Scope") -> Any:
+    """`int`, `str` and `Literal` parameters take plain values; the others, named quantities."""
+    kind, value = essential(annotation), quantity.value
+    if kind is int:
+        return whole_number(value, "this")
+    if kind is str and not isinstance(value, str):
+        raise InputError(
+            f"a text is needed here, not {describe(value)}", "Put it in double quotes."
+        )
+    if get_origin(kind) is Literal:
+        choices = {str(choice).lower(): choice for choice in get_args(kind)}
+        if str(value).lower() not in choices:
+            raise InputError(
+                f"{value} is not one of the choices", nearest(str(value), map(str, get_args(kind)))
+            )
+        return choices[str(value).lower()]
+    if get_origin(kind) is Annotated:
+        return kind.__metadata__[0](quantity, scope)
+    return value if kind is str else quantity
+
+
+def introduced(*arguments: Named[Any]) -> Steps:
+    """Show the value of each argument, and work out any that was written as an expression."""
+    for argument in arguments:
+        is_expression = isinstance(argument, Argument) and argument.formula is argument.label
+        yield derive(argument) if is_expression else given(argument)

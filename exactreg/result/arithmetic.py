@@ -1,0 +1,153 @@
+"""The asks of plain arithmetic, and the derivation of any expression that is not a single ask."""
+
+from typing import Any
+
+from exactreg.errors import InputError
+from exactreg.exact import AffineSet, Matrix, Record, is_scalar
+from exactreg.notation import (
+    Identity,
+    Named,
+    Node,
+    Statement,
+    Value,
+    call,
+    define,
+    evaluate,
+    sum_of,
+    walk,
+)
+from exactreg.notation import tree as t
+from exactreg.notation.operations import describe, diagonal
+from exactreg.result.arguments import AnyArg, Argument
+from exactreg.result.ask import Ask, ask
+from exactreg.result.work import Steps, Work, answer, title
+from exactreg.steps import derive, equal, step, with_values
+from exactreg.steps.derivation import Conclusion
+
+_ANSWERS = (bool, str, tuple, Matrix, AffineSet, Record, Identity, Statement)
+_SHOWN_PRODUCTS = 27  # the most multiplications of a matrix product that are written out
+
+
+def _expression(whole: AnyArg) -> Work:
+    tree, value = (
+        whole.formula if isinstance(whole, Argument) and whole.formula else whole,
+        whole.value,
+    )
+    if not isinstance(value, _ANSWERS) and not is_scalar(value):
+        raise InputError(f"{describe(value)} is not an answer", "Ask about it, as in gls().rss().")
+    picked = tree.operand if isinstance(tree, t.Index) else tree
+    inner = (
+        picked.source.explain if isinstance(picked, Named) and picked.source is not None else None
+    )
+    yield title("{}", picked.source.title) if inner else title("The value of {}", tree)  # type: ignore[attr-defined]
+    if isinstance(value, Statement):
+        yield answer(define(tree, tree, lambda: bool(value)))
+        yield step("Work out each side.")
+        for side in (part for part in walk(tree) if isinstance(part, t.Relation)):
+            for part in side.sides:
+                yield from _working(define(None, part))
+        return
+    yield answer(whole)
+    if inner:
+        yield from map(Conclusion, inner().conclusion)
+    elif tree is not whole:
+        yield step("Work it out.") if not _has_inner(tree) else step("Put these values in.")
+        yield from _working(whole)
+
+
+expression = Ask(_expression, "Arithmetic", "expression")
+
+
+def _has_inner(tree: Node) -> bool:
+    return any(isinstance(part, Named) and part.source is not None for part in walk(tree))
+
+
+def _working(quantity: Named[Any]) -> Steps:
+    tree = quantity.formula
+    assert tree is not None
+    if not all(map(_is_arithmetic, walk(tree))):
+        if not isinstance(quantity.value, Statement):
+            yield equal(tree, quantity.value, status="definition")
+    elif entries := _product_entries(tree):
+        yield equal(tree, with_values(tree), entries, quantity.value)
+    else:
+        yield derive(quantity)
+
+
+def _is_arithmetic(part: Node) -> bool:
+    """Whether the checker can redo it. Sets, words and cube roots are only restated."""
+    if isinstance(part, Named | Value):
+        return is_scalar(part.value) or isinstance(part.value, Matrix | Identity)
+    if isinstance(part, t.Power):
+        return bool(evaluate(part.exponent).denominator <= 2)
+    return not isinstance(part, t.Relation | t.Braces | t.Text)
+
+
+def _product_entries(tree: Node) -> Node | None:
+    """A small product of two matrices, with each entry as a row times a column."""
+    if not isinstance(tree, t.Product) or len(tree.factors) != 2:
+        return None
+    A, B = map(evaluate, tree.factors)
+    if not (isinstance(A, Matrix) and isinstance(B, Matrix) and 1 < A.width == B.height):
+        return None
+    if A.size * B.width > _SHOWN_PRODUCTS:
+        return None
+    cells = tuple(
+        tuple(sum_of(Value(a) * b for a, b in zip(row, column, strict=True)) for column in B.T.rows)
+        for row in A.rows
+    )
+    return t.Grid(cells) if A.height * B.width > 1 else cells[0][0]
+
+
+def _entrywise(name: str, x: Named[Any]) -> Work:
+    if not is_scalar(x.value) and not isinstance(x.value, Matrix):
+        raise InputError(
+            f"{name} takes a number, not {describe(x.value)}", "Check what it is given."
+        )
+    quantity = define(None, call(name, x))
+    yield title("The value of {}", quantity)
+    yield answer(quantity)
+    yield step("Work it out.")
+    yield derive(quantity)
+
+
+@ask("Arithmetic")
+def sqrt(x: AnyArg) -> Work:
+    """The square root of a number, or of each entry of a vector."""
+    yield from _entrywise("sqrt", x)
+
+
+@ask("Arithmetic", name="abs")
+def absolute(x: AnyArg) -> Work:
+    """The absolute value of a number, or of each entry of a vector."""
+    yield from _entrywise("abs", x)
+
+
+def _filled(entry: int, n: int, m: int | None) -> Matrix:
+    if min(n, 1 if m is None else m) < 1:
+        raise InputError("a size must be at least 1", "Give the number of rows.")
+    return Matrix.filled((n, m or 1), entry, vector=m is None)
+
+
+@ask("Arithmetic")
+def I(n: int) -> Matrix:  # noqa: E743
+    """The n × n identity matrix. A bare `I` takes the size that the shapes need."""
+    return Matrix.identity(_filled(0, n, None).height)
+
+
+@ask("Arithmetic")
+def ones(n: int, m: int | None = None) -> Matrix:
+    """A vector of n ones, or an n × m matrix of them."""
+    return _filled(1, n, m)
+
+
+@ask("Arithmetic")
+def zeros(n: int, m: int | None = None) -> Matrix:
+    """A vector of n zeros, or an n × m matrix of them."""
+    return _filled(0, n, m)
+
+
+@ask("Arithmetic")
+def diag(first: AnyArg, *rest: AnyArg) -> Any:
+    """The diagonal matrix of some numbers, a vector or blocks; of one matrix, its diagonal."""
+    return diagonal(*(part.value for part in (first, *rest)))

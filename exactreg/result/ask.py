@@ -1,0 +1,174 @@
+"""`@ask` makes a function a public ask, for Python, problem files, the command line and the page."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial, update_wrapper
+from typing import TYPE_CHECKING, Any
+
+from exactreg.errors import InputError, Undefined, nearest, pointing
+from exactreg.exact import provisos
+from exactreg.notation import Name, Named, named
+from exactreg.result.arguments import converted, takes_text
+from exactreg.result.result import Result
+from exactreg.steps import Answer, Derivation, say
+
+if TYPE_CHECKING:
+    from exactreg.result.scope import Scope
+
+ASKS: dict[str, "Ask"] = {}  # the one table of asks, in the order of their definitions
+_Parameter = inspect.Parameter
+
+
+class Ask:
+    """A generator (see `work`) gives a Result; a plain function only builds something.
+
+    A first parameter called `model` is filled from the scope, and makes the ask a model's method.
+    """
+
+    def __init__(self, function: Callable[..., Any], topic: str, name: str) -> None:
+        update_wrapper(self, function)
+        self.function, self.topic, self.name = function, topic, name
+        self.builds = not inspect.isgeneratorfunction(function)
+        self.needs_model = function.__code__.co_varnames[:1] == ("model",)
+        self.overloads: list[tuple[Callable[..., bool], Ask]] = []
+        self.illustrate: Callable[[Result], Iterable[Any]] | None = None
+
+    @cached_property
+    def parameters(self) -> dict[str, _Parameter]:
+        found = inspect.signature(self.function, eval_str=True).parameters
+        return dict(list(found.items())[self.needs_model :])
+
+    @property
+    def usage(self) -> str:
+        """Such as `leverage(i, [method])`."""
+        forms = {_Parameter.VAR_POSITIONAL: "{}…", _Parameter.VAR_KEYWORD: "name = value, …"}
+        written = (
+            forms.get(p.kind, "{}" if p.default is p.empty else "[{}]").format(p.name)
+            for p in self.parameters.values()
+        )
+        return f"{self.name}({', '.join(written)})"
+
+    def parameter(self, place: int | str) -> _Parameter | None:
+        """The parameter that takes the argument in this position, or with this keyword."""
+        for i, p in enumerate(self.parameters.values()):
+            if isinstance(place, str):
+                fits = p.kind is p.VAR_KEYWORD or (
+                    p.name == place and p.kind is not p.VAR_POSITIONAL
+                )
+            else:
+                fits = p.kind is p.VAR_POSITIONAL or (
+                    i == place and p.kind is p.POSITIONAL_OR_KEYWORD
+                )
+            if fits:
+                return p
+        return None
+
+    def required(self, place: int | str) -> _Parameter:
+        if parameter := self.parameter(place):
+            return parameter
+        if isinstance(place, str):
+            remedy = nearest(place, self.parameters, f"Write {self.usage}.")
+            raise InputError(f"{self.name} has no argument called {place}", remedy)
+        raise InputError(f"{self.name} has been given too many arguments", f"Write {self.usage}.")
+
+    def overload(self, when: Callable[..., bool]) -> Callable[[Callable[..., Any]], "Ask"]:
+        """Give a higher floor's version, used `when` that holds of any argument's value."""
+
+        def register(function: Callable[..., Any]) -> Ask:
+            self.overloads.append((when, Ask(function, self.topic, self.name)))
+            return self.overloads[-1][1]
+
+        return register
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        from exactreg.result.scope import Scope
+
+        if self.needs_model and arguments and hasattr(arguments[0], "scope"):
+            return self.within(arguments[0].scope, *arguments[1:], **keywords)
+        return self.within(
+            Scope().with_symbols(keywords.pop("symbols", ())), *arguments, **keywords
+        )
+
+    def __get__(self, model: Any, owner: Any = None) -> Callable[..., Any]:
+        return (
+            self
+            if model is None
+            else update_wrapper(partial(self.within, model.scope), self.function)
+        )
+
+    def within(self, scope: "Scope", /, *arguments: Any, **keywords: Any) -> Any:
+        """A call from Python, whose strings are read in `scope`."""
+
+        def quantity(place: int | str, value: Any) -> Named[Any]:
+            parameter = self.required(place)
+            if isinstance(value, str) and takes_text(parameter.annotation):
+                return named(Name(parameter.name), value)
+            if isinstance(value, str) and parameter.kind is parameter.VAR_KEYWORD:
+                return named(Name(parameter.name), value)
+            return scope.quantity(value, Name(parameter.name))
+
+        with provisos.recording() as found:
+            listed = [quantity(i, value) for i, value in enumerate(arguments)]
+            by_name = {k: quantity(k, value) for k, value in keywords.items() if value is not None}
+            outcome = self.run(scope, listed, by_name)
+        if isinstance(outcome, Result):
+            outcome.provisos = tuple(found)
+        return outcome
+
+    def run(
+        self, scope: "Scope", arguments: Sequence[Named[Any]], keywords: Mapping[str, Named[Any]]
+    ) -> Any:
+        operands = [*arguments, *keywords.values()]
+        for when, overload in self.overloads:
+            if any(when(operand.value) for operand in operands):
+                return overload.run(scope, arguments, keywords)
+        if self.needs_model and scope.model is None:
+            raise InputError(
+                f"{self.name} is a question about a model, and there is none",
+                "Describe one under [model] in a problem file, or with LinearModel in Python.",
+            )
+
+        def convert(place: int | str, quantity: Named[Any]) -> Any:
+            with pointing("", quantity.span):
+                return converted(quantity, self.required(place).annotation, scope)
+
+        listed = [
+            *[scope.model] * self.needs_model,
+            *(convert(*pair) for pair in enumerate(arguments)),
+        ]
+        by_name = {name: convert(name, quantity) for name, quantity in keywords.items()}
+        try:
+            bound = self._signature.bind(*listed, **by_name)
+        except TypeError as error:
+            raise InputError(f"{self.name}: {error}", f"Write {self.usage}.") from None
+        start = partial(self.function, *listed, **by_name)
+        if not self.builds:
+            bound.apply_defaults()
+            return Result(self, bound.arguments, operands, scope, start)
+        try:
+            return start()
+        except Undefined as error:
+            raise explained(error, self.name) from None
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self.function)
+
+
+def ask(topic: str, *, name: str = "") -> Callable[[Callable[..., Any]], Ask]:
+    """Enter a function in the table of asks. Its docstring is its entry in the reference."""
+
+    def register(function: Callable[..., Any]) -> Ask:
+        entry = Ask(function, topic, name or function.__name__)
+        ASKS[entry.name] = entry
+        return entry
+
+    return register
+
+
+def explained(error: Undefined, asked: str) -> Undefined:
+    """The error, given a derivation that at least states its reason."""
+    if error.derivation is None:
+        answer = Answer(None, reason=say("{}", error.reason))
+        error.derivation = lambda: Derivation(say("{}", asked), (), (), answer)
+    return error

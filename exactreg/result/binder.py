@@ -1,0 +1,179 @@
+"""Giving a tree its meaning: names become quantities, asks are answered, errors get their caret."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from exactreg import exact
+from exactreg.errors import InputError, nearest
+from exactreg.exact import Matrix, Once
+from exactreg.exact.convert import unwrapped
+from exactreg.notation import AnySize, Named, Node, named, rebuilt, walk
+from exactreg.notation import tree as t
+from exactreg.notation.evaluator import apply
+from exactreg.notation.letters import GREEK
+from exactreg.result.arguments import Argument, takes_text
+from exactreg.result.ask import ASKS, Ask
+from exactreg.result.result import Result
+from exactreg.result.work import part_of
+
+if TYPE_CHECKING:
+    from exactreg.result.scope import Scope
+
+Bound = tuple[Node, Any]  # a tree, and its value
+_IN_PLACE = ("sqrt", "abs", "I", "ones", "zeros", "diag")  # arithmetic, which stays in the tree
+
+
+class Binder:
+    def __init__(self, scope: "Scope") -> None:
+        self.scope = scope
+
+    def whole(self, tree: Node) -> Bound:
+        """A point plus multiples of directions is a set, whose parameters need no declaring."""
+        terms = tree.terms if isinstance(tree, t.Sum) else (tree,)
+        free = [name for term in terms if (name := self.parameter(term))]
+        if not free:
+            return self.bind(tree)
+        bound, vector = Binder(self.scope.with_symbols(free)).bind(tree)
+        points = exact.parametrized(Matrix(vector).as_vector(), list(dict.fromkeys(free)))
+        return Argument(bound, Once(lambda: points)), points
+
+    def parameter(self, term: Node) -> str | None:
+        match term.operand if isinstance(term, t.Negative) else term:
+            case t.Product((t.Name(name), t.Vector() | t.Transpose(t.Vector()))):
+                letter = name.rstrip("0123456789_")
+                is_free = (len(letter) == 1 or letter in GREEK) and not self.scope.lookup(name)
+                return name if is_free else None
+        return None
+
+    def bind(self, tree: Node) -> Bound:
+        try:
+            return self.bound(tree)
+        except InputError as error:
+            if not error.places:
+                error.span = error.span or tree.span
+            raise
+
+    def bound(self, tree: Node) -> Bound:
+        match tree:
+            case t.Number() | t.Value() | Named():
+                return tree, tree.value
+            case t.Name(name):
+                if quantity := self.scope.lookup(name):
+                    return quantity, quantity.value
+                if name in ASKS:
+                    return self.asked(ASKS[name], (), self.scope)
+                raise self.scope.unknown(name)
+            case t.Call(name, arguments, None):
+                if name not in ASKS:
+                    error = self.scope.unknown(name, called=True)
+                    error.span = tree.span and (tree.span[0], tree.span[0] + len(name))
+                    raise error
+                return self.asked(ASKS[name], arguments, self.scope)
+            case t.Field():
+                return self.field(tree)
+        return self.applied(tree)
+
+    def applied(self, tree: Node) -> Bound:
+        values: dict[int, Any] = {}
+
+        def inner(part: Node) -> Node:
+            bound, values[id(bound)] = self.bind(part)
+            return bound
+
+        bound = rebuilt(tree, inner)
+        return bound, apply(bound, lambda part: values[id(part)])
+
+    def field(self, tree: t.Field) -> Bound:
+        dotted = _dotted_name(tree)
+        if dotted and (quantity := self.scope.lookup(dotted)):
+            return quantity, quantity.value
+        operand, value = self.bind(tree.operand)
+        if hasattr(type(value), "known_names"):  # a model, such as gls()
+            scope = self.scope.with_model(value)
+            if tree.name not in ASKS and not value.lookup(tree.name):
+                raise InputError(f"a model has no {tree.name}", nearest(tree.name, ASKS))
+            if tree.arguments is None:
+                return Binder(replace(scope, names={})).bind(t.Name(tree.name))
+            return Binder(scope).bind(t.Call(tree.name, tree.arguments))
+        if isinstance(operand, Named) and operand.source is not None:
+            if part := part_of(operand, tree.name):
+                quantity = operand.source.operand(part)
+                return quantity, quantity.value
+        whole = replace(tree, operand=operand, arguments=None)
+        value = apply(whole, lambda _: value)
+        result = operand.source if isinstance(operand, Named) else None
+        return Named(
+            t.Name(tree.name, verbatim=True), Once(lambda: value), whole, source=result
+        ), value
+
+    def asked(self, entry: Ask, written: tuple[Node, ...], scope: "Scope") -> Bound:
+        listed: list[Named[Any]] = []
+        by_name: dict[str, Named[Any]] = {}
+        for tree in written:
+            match tree:  # in power(b2 = 0, sigma = 1), only the second names an argument
+                case t.Relation((left, right), ("=",)) if (
+                    name := _dotted_name(left)
+                ) and entry.parameter(name):
+                    if name in by_name:
+                        raise InputError(f"{name} is given twice", "Give it once.", span=tree.span)
+                    by_name[name] = self.operand(entry, name, right)
+                case _:
+                    listed.append(self.operand(entry, len(listed), tree))
+        outcome = entry.run(scope, listed, by_name)
+        parts = tuple(q.formula if isinstance(q, Argument) and q.formula else q for q in listed)
+        value = outcome.exact_value() if isinstance(outcome, Result) else outcome
+        if entry.name in _IN_PLACE:
+
+            def again(*values: Any) -> Any:
+                return unwrapped(entry.within(scope, *values))
+
+            return t.Call(entry.name, parts, again), value
+        if isinstance(outcome, Result):
+            return outcome.operand(), value
+        keywords = (t.Relation((t.Name(k, verbatim=True), q), ("=",)) for k, q in by_name.items())
+        is_written_out = exact.is_scalar(value) or isinstance(value, AnySize)
+        label = t.Value(value) if is_written_out else t.Call(entry.name, (*parts, *keywords))
+        return named(label, value), value
+
+    def operand(self, entry: Ask, place: int | str, tree: Node) -> Named[Any]:
+        try:
+            parameter = entry.required(place)
+        except InputError as error:
+            error.span = tree.span
+            raise
+        is_level = parameter.kind is parameter.VAR_KEYWORD
+        if isinstance(tree, t.Name) and (
+            takes_text(parameter.annotation) or (is_level and tree.text not in self.scope.names)
+        ):
+            tree = t.Text(tree.text, span=tree.span)  # method = general, and at(group = b)
+        quantity = self.argument(*self.bind(tree), t.Name(parameter.name))
+        return replace(quantity, span=tree.span) if isinstance(quantity, Argument) else quantity
+
+    @staticmethod
+    def argument(tree: Node, value: Any, label: Node | None) -> Named[Any]:
+        if isinstance(tree, Named):
+            return tree
+        spells_a_matrix = isinstance(value, Matrix) and any(
+            isinstance(part, t.Grid | t.Vector) and not _holds_only_quantities(part)
+            for part in walk(tree)
+        )
+        return Argument(label if label and spells_a_matrix else tree, Once(lambda: value), tree)
+
+
+def _holds_only_quantities(tree: Node) -> bool:
+    """[A; B] can serve as its own label, while [1 2; 3 4] needs a name."""
+    leaves = [part for part in walk(tree) if not part.branches]
+    return len(leaves) <= 4 and all(
+        isinstance(p, Named) and isinstance(p.value, Matrix) for p in leaves
+    )
+
+
+def _dotted_name(tree: Node) -> str:
+    """A column such as Sepal.Length is one name."""
+    if (
+        isinstance(tree, t.Field)
+        and tree.arguments is None
+        and (start := _dotted_name(tree.operand))
+    ):
+        return f"{start}.{tree.name}"
+    return tree.text if isinstance(tree, t.Name) else ""

@@ -1,0 +1,260 @@
+"""A value now, and its derivation on demand."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from exactreg import render
+from exactreg.errors import Undefined
+from exactreg.exact import Element, Matrix, Once, Record, Symbolic, provisos, public
+from exactreg.notation import Name, Named, Node, Statement, Value, node, quantities
+from exactreg.notation.operations import defined
+from exactreg.notation.tree import Field
+from exactreg.result.arguments import Argument
+from exactreg.result.work import Reply, Steps, Title, Work
+from exactreg.steps import Answer, Derivation, aside, check, gather, say, step
+
+if TYPE_CHECKING:
+    from exactreg.result.ask import Ask
+    from exactreg.result.scope import Scope
+
+
+class Result:
+    """The answer to one ask: `.value`, and `.explain()` for its derivation.
+
+    `provisos` are the polynomials that the answer takes to be non-zero. `ask`, `arguments`,
+    `scope` and `quantity` say what was asked, so that somebody else's answer can be judged.
+    """
+
+    __array_ufunc__ = None
+
+    def __init__(
+        self,
+        ask: "Ask",
+        arguments: Mapping[str, Any],
+        operands: list[Named[Any]],
+        scope: "Scope",
+        start: Callable[[], Work],
+    ) -> None:
+        self.ask, self.arguments, self.scope = ask, arguments, scope
+        self._operands, self._start = operands, start
+        self._derivation: Derivation | None = None
+        self.title = say("{}", ask.name)
+        self._work: Work | None = None
+        with provisos.recording() as found:
+            self._reply = self._run_to_answer()
+        self.provisos: tuple[Symbolic, ...] = tuple(found)
+        if self._reply.reason is not None:
+            error = Undefined(render.sentence(self._reply.reason))
+            error.derivation = self.explain
+            raise error
+
+    def _run_to_answer(self) -> Reply:
+        self._work = self._start()
+        try:
+            while isinstance(reply := next(self._work), Title):
+                self.title = reply.text
+            assert isinstance(reply, Reply), "an ask yields its answer before its steps"
+            if reply.quantity is not None:
+                defined(reply.quantity.value)
+        except Undefined as error:
+            self._work = _steps_of(error)
+            return Reply(None, say("{}", error.reason))
+        return reply
+
+    @property
+    def quantity(self) -> Named[Any]:
+        assert self._reply.quantity is not None
+        return self._reply.quantity
+
+    def exact_value(self) -> Any:
+        """The value in the kernel's own types."""
+        provisos.note(self.provisos)
+        return self.quantity.value
+
+    @property
+    def value(self) -> Any:
+        value = self.quantity.value
+        return (
+            value.to_sympy()
+            if isinstance(value, Element) and hasattr(value, "to_sympy")
+            else public(value)
+        )
+
+    def operand(self, part: Named[Any] | None = None) -> Named[Any]:
+        """The answer, or a field of it, as a part of a larger question."""
+        quantity = part or self.quantity
+
+        def value() -> Any:
+            self.exact_value()
+            return defined(quantity.value)
+
+        return Named(quantity.label, Once(value), quantity, quantity.large, self)
+
+    def outline(self) -> Derivation:
+        """The title and the answer, with no steps."""
+        quantity, reason, shown = self._reply
+        label, value = (quantity.label, quantity.value) if quantity else (None, None)
+        answer = Answer(label, value, reason, self.provisos, tuple(shown() if shown else ()))
+        return Derivation(self.title, (), (), answer, (), self._decimals())
+
+    def explain(self) -> Derivation:
+        """The derivation. Every line of it has been checked before it is returned."""
+        if self._derivation is None:
+            with provisos.recording(keep=False) as found:
+                if self._work is None:  # an earlier attempt was interrupted
+                    self._run_to_answer()
+                work: Any = self._work
+                self._work = None
+                steps, conclusion = gather([*_groundwork(self._operands), *work])
+            extra = tuple(factor for factor in found if factor not in self.provisos)
+            derivation = replace(self.outline(), steps=steps, conclusion=conclusion, provisos=extra)
+            check(derivation)
+            self._derivation = replace(derivation, figures=self.figures)
+        return self._derivation
+
+    def inner(self) -> list["Result"]:
+        """The results that this one was computed from."""
+        found = (part.source for operand in self._operands for part in _written(operand))
+        return list({id(result): result for result in found if result is not None}.values())
+
+    def figures(self) -> list[Any]:
+        own = self.ask.illustrate(self) if self.ask.illustrate and self._reply.quantity else []
+        return [*own] or [figure for result in self.inner() for figure in result.figures()]
+
+    def _decimals(self) -> bool:
+        return bool(getattr(self.scope.model, "decimals", False)) or any(
+            result._decimals() for result in self.inner()
+        )
+
+    # It stands in for its value
+
+    def __repr__(self) -> str:
+        if self._reply.shown and isinstance(self.quantity.value, Record):
+            return self.outline().to_text("answer").partition("Answer:")[2].strip("\n ")
+        provided = render.sentence(render.provided(self.provisos))
+        return render.display(self.quantity.value, "line") + f", {provided}" * bool(provided)
+
+    def _repr_markdown_(self) -> str:
+        return self.outline().to_markdown("answer").partition("**Answer:**")[2].strip()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if isinstance(whole := self.quantity.value, Record) and name in whole.fields:
+            return self.scope.answer(Field(self.operand(), name))
+        return getattr(self.value, name)
+
+    def _tree(self, other: Any) -> Node:
+        if isinstance(other, Result):
+            return other.operand()
+        return Value(self.scope.quantity(other, Name("")).value)
+
+    def __add__(self, other: Any) -> "Result":
+        return self.scope.answer(self.operand() + self._tree(other))
+
+    def __radd__(self, other: Any) -> "Result":
+        return self.scope.answer(self._tree(other) + self.operand())
+
+    def __sub__(self, other: Any) -> "Result":
+        return self.scope.answer(self.operand() - self._tree(other))
+
+    def __rsub__(self, other: Any) -> "Result":
+        return self.scope.answer(self._tree(other) - self.operand())
+
+    def __mul__(self, other: Any) -> "Result":
+        return self.scope.answer(self.operand() * self._tree(other))
+
+    def __rmul__(self, other: Any) -> "Result":
+        return self.scope.answer(self._tree(other) * self.operand())
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+    def __truediv__(self, other: Any) -> "Result":
+        return self.scope.answer(self.operand() / self._tree(other))
+
+    def __rtruediv__(self, other: Any) -> "Result":
+        return self.scope.answer(self._tree(other) / self.operand())
+
+    def __pow__(self, other: Any) -> "Result":
+        return self.scope.answer(self.operand() ** self._tree(other))
+
+    def __neg__(self) -> "Result":
+        return self.scope.answer(-self.operand())
+
+    def _compared(self, operator: str, other: Any) -> Statement:
+        return Statement(operator, self.exact_value(), self.scope.quantity(other, node(0)).value)
+
+    def __lt__(self, other: Any) -> Statement:
+        return self._compared("<", other)
+
+    def __le__(self, other: Any) -> Statement:
+        return self._compared("≤", other)
+
+    def __gt__(self, other: Any) -> Statement:
+        return self._compared(">", other)
+
+    def __ge__(self, other: Any) -> Statement:
+        return self._compared("≥", other)
+
+    def __eq__(self, other: object) -> Any:
+        return self.value == (other.value if isinstance(other, Result) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __bool__(self) -> bool:
+        value = self.value
+        return not value.is_zero if isinstance(value, Matrix) else bool(value)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __index__(self) -> int:
+        if not isinstance(self.value, Fraction) or self.value.denominator != 1:
+            raise TypeError(f"{self} is not a whole number")
+        return self.value.numerator
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.value[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.value)
+
+    def __contains__(self, member: Any) -> bool:
+        return member in self.value
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+
+def _steps_of(error: Undefined) -> Steps:
+    """The steps that showed an inner question to have no answer."""
+    if error.derivation is not None:
+        yield from error.explain().steps
+
+
+def _written(operand: Named[Any]) -> list[Named[Any]]:
+    """The named quantities in an argument as it was written."""
+    return (
+        quantities(operand.formula)
+        if isinstance(operand, Argument) and operand.formula
+        else [operand]
+    )
+
+
+def _groundwork(operands: list[Named[Any]]) -> Steps:
+    """The steps of the inner questions. Those that a given asked are folded away."""
+    done: set[int] = set()
+    for part in (part for operand in operands for part in _written(operand)):
+        behind = [part] if part.source is not None else quantities(part.formula or part)
+        for result in (inner.source for inner in behind if inner.source is not None):
+            if id(result) not in done and (derivation := result.explain()).steps:
+                done.add(id(result))
+                provisos.note(derivation.provisos)
+                if part.source is not None:
+                    yield from derivation.steps
+                else:
+                    yield step("{} is one of the givens.", part)
+                    yield aside(derivation.title, derivation.steps)

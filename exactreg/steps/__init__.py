@@ -1,0 +1,33 @@
+"""Derivations, their claims and cited facts, and the checker."""
+
+from exactreg.steps import facts
+from exactreg.steps.chains import because, chain, cited, derive, equal, given, with_values, worked
+from exactreg.steps.checker import CheckFailed, check
+from exactreg.steps.derivation import (
+    Answer,
+    Aside,
+    Chain,
+    Derivation,
+    Fact,
+    Item,
+    Line,
+    Prose,
+    RowMove,
+    RowOperation,
+    Step,
+    Table,
+    aside,
+    conclude,
+    count,
+    gather,
+    listing,
+    say,
+    step,
+)
+
+__all__ = [
+    "Answer", "Aside", "Chain", "CheckFailed", "Derivation", "Fact", "Item", "Line", "Prose",
+    "RowMove", "RowOperation", "Step", "Table", "aside", "because", "chain", "check", "cited",
+    "conclude", "count", "derive", "equal", "facts", "gather", "given", "listing", "say", "step",
+    "with_values", "worked",
+]  # fmt: skip

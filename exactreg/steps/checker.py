@@ -1,0 +1,115 @@
+"""Every printed claim is checked again here, by arithmetic that shares nothing with the kernel.
+
+Rational claims are checked exactly, symbols at a random rational point, and roots and
+approximations through enclosures. A failed check is a crash, never output.
+"""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any
+
+from exactreg.exact import provisos
+from exactreg.steps import plain
+from exactreg.steps.derivation import Chain, RowMove, claims
+from exactreg.steps.intervals import Interval
+
+_ATTEMPTS = 40  # at finding a point where no denominator is 0 and no radicand negative
+
+
+class CheckFailed(AssertionError):
+    """A derivation holds a false line. That is a fault in exactreg."""
+
+
+def check(derivation: Any) -> None:
+    """Check a derivation, or any part of one."""
+    with provisos.recording(keep=False):
+        for claim in claims(derivation):
+            if isinstance(claim, RowMove):
+                _at_a_point(claim, {}, _row_move_holds)
+            elif claim.status == "checked":
+                for instance in claim.instances or [{}]:
+                    _at_a_point(claim, instance, _chain_holds)
+
+
+def _at_a_point(
+    claim: Any, instance: Mapping[str, Any], holds: Callable[[Any, plain.Point], bool]
+) -> None:
+    for attempt in range(_ATTEMPTS):
+        try:
+            if holds(claim, plain.Point(instance, _symbol_values(attempt))):
+                return
+        except ArithmeticError:
+            continue
+        except ValueError:  # shapes that do not conform
+            pass
+        break
+    raise CheckFailed(f"this line is false: {claim!r}")
+
+
+def _symbol_values(attempt: int) -> Callable[[str], Fraction]:
+    """Random values: between 0 and 1 at first, which suits probabilities, and then anywhere."""
+
+    def draw(name: str) -> Fraction:
+        seed = int.from_bytes(blake2b(f"{attempt} {name}".encode(), digest_size=4).digest())
+        value = Fraction(seed + 1, 2**32 + 15)
+        return (
+            value if attempt < 8 else (value - Fraction(name != "sigma", 2)) * 2 ** (attempt // 3)
+        )
+
+    return draw
+
+
+def _chain_holds(chain: Chain, point: plain.Point) -> bool:
+    values = [point.value(side) for side in (chain.first, *(link.side for link in chain.links))]
+    return all(
+        _related(left, link.relation, right)
+        for link, (left, right) in zip(chain.links, pairwise(values), strict=True)
+    )
+
+
+def _related(left: Any, relation: str, right: Any) -> bool:
+    if relation in ("∈", "∉"):
+        inside = plain.rank(plain.blocks([[right, left]])) == plain.rank(right)
+        return inside == (relation == "∈")
+    gap = plain.single(plain.plus(left, plain.times(Fraction(-1), right)))
+    gap = getattr(gap, "factor", gap)
+    if relation in ("=", "≠"):
+        return any(map(any, plain.as_rows(gap))) == (relation == "≠")
+    if relation in ("<", "≤"):
+        gap = plain.times(Fraction(-1), gap)
+    if isinstance(gap, list):
+        return _is_semidefinite(gap) and (relation in "≤≥" or plain.rank(gap) == len(gap))
+    around = Interval.of(gap)
+    return {"<": around.low > 0, ">": around.low > 0, "≤": around.high >= 0, "≥": around.high >= 0}[
+        relation
+    ]
+
+
+def _is_semidefinite(rows: plain.Rows) -> bool:
+    """By symmetric elimination: no pivot is negative, and a zero pivot has a zero row."""
+    if not _related(rows, "=", plain.transposed(rows)):
+        return False
+    while rows:
+        (pivot, *first), *rest = rows
+        if Interval.of(pivot).high < 0 or (not pivot and any(first)):
+            return False
+        scale = 1 / pivot if pivot else 0
+        rows = [[x - r[0] * y * scale for x, y in zip(r[1:], first, strict=True)] for r in rest]
+    return True
+
+
+def _row_move_holds(move: RowMove, point: plain.Point) -> bool:
+    rows = list(plain.as_rows(point.copy_of(move.before)))
+    for kind, target, source, written in move.operations:
+        factor = point.copy_of(written)
+        if kind == "swap":
+            rows[target], rows[source] = rows[source], rows[target]
+        elif kind == "scale" and factor:
+            rows[target] = [factor * entry for entry in rows[target]]
+        elif kind == "add" and target != source:
+            rows[target] = [x + factor * y for x, y in zip(rows[target], rows[source], strict=True)]
+        else:
+            return False  # the operation cannot be undone
+    return _related(rows, "=", point.copy_of(move.after))

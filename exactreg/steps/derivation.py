@@ -1,0 +1,213 @@
+"""A derivation is data: sentences, chains of relations, tables, cited facts and sub-derivations."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from exactreg.exact import Matrix, Scalar, Symbolic
+from exactreg.notation import Node, maths, node
+
+Status = Literal["checked", "definition", "cited"]
+
+
+class Fact(NamedTuple):
+    """A theorem that derivations cite and do not prove. Its mathematics stands between $ signs."""
+
+    name: str
+    statement: str
+
+
+class Prose(NamedTuple):
+    """A sentence: text, trees, chains and citations. Its strings are only ever text."""
+
+    parts: tuple["str | Node | Chain | Fact", ...] = ()
+
+
+class Link(NamedTuple):
+    relation: str  # = ≠ < ≤ > ≥ ∈ ∉, and in a cited chain ~
+    side: Node
+    why: Prose = Prose()
+
+
+class Chain(NamedTuple):
+    """first = a = b ≠ c. A checked chain holds for each of its `instances` (values of its names)."""
+
+    first: Node
+    links: tuple[Link, ...]
+    status: Status = "checked"
+    instances: Sequence[Mapping[str, Any]] = ()
+
+
+class RowOperation(NamedTuple):
+    """Rows count from 0. `swap` exchanges two; `scale` multiplies one; `add` adds a multiple."""
+
+    kind: Literal["swap", "scale", "add"]
+    target: int
+    source: int
+    factor: Scalar = 1
+
+
+class RowMove(NamedTuple):
+    """Row operations, and the matrix before and after them. `bar` marks an augmented matrix."""
+
+    before: Matrix
+    operations: tuple[RowOperation, ...]
+    after: Matrix
+    bar: int | None = None
+
+
+class Table(NamedTuple):
+    """Cells are strings, trees or values. With `rounded`, numbers are shown only as decimals."""
+
+    header: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+    rounded: bool = False
+
+
+class Step(NamedTuple):
+    sentence: Prose
+    lines: tuple["Line", ...] = ()
+
+
+class Aside(NamedTuple):
+    """A sub-derivation, which is folded into its title unless full detail is asked for."""
+
+    title: Prose
+    steps: tuple[Step, ...]
+
+
+class Conclusion(NamedTuple):
+    sentence: Prose
+
+
+Line = Chain | RowMove | Table | Prose | Aside
+Item = Step | Line | Conclusion
+
+
+class Answer(NamedTuple):
+    """The value, or the reason why there is none. `shown` replaces its usual display."""
+
+    label: Node | None
+    value: Any = None
+    reason: Prose | None = None
+    provisos: tuple[Symbolic, ...] = ()
+    shown: tuple[Line, ...] = ()
+
+
+class Printers:
+    """Filled by `render`, so that a derivation prints itself and knows no format."""
+
+    write: Callable[..., Any]
+
+
+printers = Printers()
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation:
+    """The argument for one answer. `detail` is "answer", "steps" or "full"."""
+
+    title: Prose
+    steps: tuple[Step, ...]
+    conclusion: tuple[Prose, ...]
+    answer: Answer
+    provisos: tuple[Symbolic, ...] = ()  # of the steps, beyond those of the answer
+    decimals: bool = False  # whether its data were typed as decimals, and so are shown that way
+    figures: Callable[[], Sequence[Any]] = field(default=tuple, compare=False)
+
+    def to_text(self, detail: str = "steps", width: int = 88) -> str:
+        return str(printers.write(self, "text", detail, width=width))
+
+    def to_markdown(self, detail: str = "steps") -> str:
+        return str(printers.write(self, "markdown", detail))
+
+    def to_latex(self, detail: str = "steps") -> str:
+        """A whole document."""
+        return str(printers.write(self, "latex", detail))
+
+    def to_json(self, detail: str = "steps") -> str:
+        return str(printers.write(self, "json", detail))
+
+    def to_html(self, detail: str = "steps") -> str:
+        return str(printers.write(self, "html", detail))
+
+    def to_pdf(self, detail: str = "steps") -> bytes:
+        return bytes(printers.write(self, "pdf", detail))
+
+    def __repr__(self) -> str:
+        return self.to_text().rstrip("\n")
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+
+def say(template: str, *arguments: Any) -> Prose:
+    """A sentence. Each {} takes an argument, and what stands between $ signs is mathematics."""
+    parts: list[Any] = []
+    remaining = iter(arguments)
+    for i, piece in enumerate(re.split(r"(\{\}|\$[^$]+\$)", template)):
+        if i % 2 == 0:
+            parts.append(piece)
+        elif piece != "{}":
+            parts.append(maths(piece[1:-1]))
+        elif isinstance(argument := next(remaining), Prose):
+            parts += argument.parts
+        else:
+            parts.append(argument if isinstance(argument, str | Chain | Fact) else node(argument))
+    return Prose(tuple(part for part in parts if not isinstance(part, str) or part))
+
+
+def listing(items: Iterable[Any], last: str = "and") -> Prose:
+    """a, b and c; a long list is cut short."""
+    listed = list(items)
+    if len(listed) > 8:
+        listed = [*listed[:4], "…", listed[-1]]
+    separators = [", "] * (len(listed) - 2) + [f" {last} "] * (len(listed) > 1)
+    return say("".join("{}" + s for s in [*separators, ""][: len(listed)]), *listed)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def step(template: str, *arguments: Any) -> Step:
+    """Begins a numbered step. The lines that follow belong to it."""
+    return Step(say(template, *arguments))
+
+
+def conclude(template: str, *arguments: Any) -> Conclusion:
+    return Conclusion(say(template, *arguments))
+
+
+def aside(title: str | Prose, items: Iterable[Item]) -> Aside:
+    return Aside(say(title) if isinstance(title, str) else title, gather(items)[0])
+
+
+def gather(items: Iterable[Item]) -> tuple[tuple[Step, ...], tuple[Prose, ...]]:
+    """The steps, each with the lines that followed it, and the concluding sentences."""
+    steps: list[Step] = []
+    conclusion: list[Prose] = []
+    for item in items:
+        if isinstance(item, Step):
+            steps.append(item)
+        elif isinstance(item, Conclusion):
+            conclusion.append(item.sentence)
+        else:
+            last = steps.pop() if steps else Step(Prose())
+            steps.append(Step(last.sentence, (*last.lines, item)))
+    return tuple(steps), tuple(conclusion)
+
+
+def claims(part: Any) -> Iterator[Chain | RowMove]:
+    """Every claim in a derivation or in a part of one."""
+    match part:
+        case Chain() | RowMove():
+            yield part
+        case Derivation():
+            yield from claims((part.steps, part.conclusion, part.answer))
+        case Table():
+            return
+        case tuple():
+            for inner in part:
+                yield from claims(inner)
