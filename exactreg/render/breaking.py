@@ -6,15 +6,16 @@ from exactreg.render import boxes as b
 from exactreg.render.boxes import Box, row
 
 Measure = Callable[[Box], int]
+_HALF = row(b.Digits("1"), b.Sign("/"), b.Digits("2"))
 
 
 def broken(box: Box, room: int, measure: Measure) -> list[Box]:
-    """Lines no wider than `room`, except where a single name or number is wider."""
+    """Lines no wider than `room`, except where one entry of a matrix is wider."""
     if measure(box) <= room:
         return [box]
     lines: list[list[Box]] = [[]]
     used = 0
-    for piece in _pieces(box, room, measure):
+    for piece in pieces(box, room, measure):
         width = measure(piece)
         if lines[-1] and used + width > room:
             lines.append([])
@@ -24,7 +25,7 @@ def broken(box: Box, room: int, measure: Measure) -> list[Box]:
     return [row(*line) for line in lines]
 
 
-def _pieces(box: Box, room: int, measure: Measure) -> Iterator[Box]:
+def pieces(box: Box, room: int, measure: Measure) -> Iterator[Box]:
     """Runs that are best kept together: a term with its sign, an entry with its comma."""
     runs: list[list[Box]] = [[]]
     for item in _opened(box, room - 4, measure):
@@ -50,11 +51,7 @@ def _opened(box: Box, room: int, measure: Measure) -> Iterator[Box]:
         case b.Over(top, bottom):
             parts = [b.Fence("(", top, ")"), b.Sign("/"), b.Fence("(", bottom, ")")]
         case b.Radical(body):
-            parts = [
-                b.Script(
-                    b.Fence("(", body, ")"), above=row(b.Digits("1"), b.Sign("/"), b.Digits("2"))
-                )
-            ]
+            parts = [b.Script(b.Fence("(", body, ")"), above=_HALF)]
         case b.Script(base):
             *start, last = _opened(base, room - 4, measure)
             yield from [*start, box._replace(base=last)]
@@ -62,8 +59,9 @@ def _opened(box: Box, room: int, measure: Measure) -> Iterator[Box]:
         case b.Array():
             yield from _strips(box, room, measure)
             return
-        case b.Digits(text):
-            yield from (b.Digits(text[i : i + room]) for i in range(0, len(text), room))
+        case b.Digits(text) | b.Word(text) if len(text) > 1:
+            size = max(1, len(text) * room // measure(box))
+            yield from (box._replace(text=text[i : i + size]) for i in range(0, len(text), size))
             return
         case _:
             yield box

@@ -11,7 +11,10 @@ SIGNS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
     "ε": r"\varepsilon ", "ο": "o", "−": "-", "·": r"\cdot ", "×": r"\times ", "…": r"\dots ",
     "≠": r"\ne ", "≈": r"\approx ", "≤": r"\le ", "≥": r"\ge ", "∈": r"\in ", "∉": r"\notin ",
     "←": r"\leftarrow ", "→": r"\to ", "↔": r"\leftrightarrow ", "±": r"\pm ", "∅": r"\emptyset ",
-    "√": r"\surd ", "ℝ": r"\mathbb{R}", "∞": r"\infty ",
+    "√": r"\surd ", "ℝ": r"\mathbb{R}", "∞": r"\infty ", "∼": r"\sim ", "⊥": r"\perp ",
+    "′": r"{}^\prime ", "∑": r"\Sigma ", "⊂": r"\subset ", "⊆": r"\subseteq ", "∩": r"\cap ",
+    "∪": r"\cup ", "⇒": r"\Rightarrow ", "⇔": r"\Leftrightarrow ", "‖": r"\Vert ",
+    "ϵ": r"\epsilon ",
 }  # fmt: skip
 _OPERATORS = SIGNS | {
     "~": r"\sim ",
@@ -22,8 +25,8 @@ _OPERATORS = SIGNS | {
 }
 # Inside a word these would be read as LaTeX, or as Markdown around it.
 _SPECIAL = {c: "\\" + c for c in "#$%&_"} | {
-    "{": r"\lbrace ", "}": r"\rbrace ", "\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}",
-    "<": "{<}", ">": "{>}", "|": r"\vert ", "`": r"\grave{\ }", "*": r"{\ast}", "[": r"\lbrack ",
+    "{": r"\lbrace ", "}": r"\rbrace ", "\\": r"\backslash ", "^": r"\hat{~}", "~": r"{\sim}",
+    "<": "{<}", ">": "{>}", "|": r"\vert ", "`": r"\grave{~}", "*": r"{\ast}", "[": r"\lbrack ",
     "]": r"\rbrack ",
 } | SIGNS  # fmt: skip
 _SPECIALS = re.compile(f"([{re.escape(''.join(_SPECIAL))}])")

@@ -1,0 +1,87 @@
+// The look of a PDF. Each function prints one kind of block.
+#let accent = rgb("#1f5a8c")
+#let muted = rgb("#525a65")
+#let faint = rgb("#c9ced4")
+
+#set page(margin: (x: 2.3cm, top: 2.3cm, bottom: 2.5cm), footer: context {
+  if counter(page).final().first() > 1 {
+    align(center, text(9pt, muted, counter(page).display()))
+  }
+})
+#set text(font: "New Computer Modern", size: 11pt, weight: 450)
+#set par(leading: 0.62em, spacing: 0.95em)
+#set block(spacing: 0.95em)
+#show heading.where(level: 1): set text(19pt, weight: "bold")
+#show heading.where(level: 1): set block(below: 1.1em, inset: (bottom: 0.6em), width: 100%, stroke: (bottom: 0.6pt + accent))
+#show heading.where(level: 2): set text(12.5pt, accent)
+#show heading.where(level: 2): set block(above: 2em, below: 0.9em)
+
+// Typst lets what is too wide run off the page, so whatever could not be broken is shrunk.
+#let fit(body) = layout(room => {
+  let width = measure(body).width
+  if width > room.width { scale(room.width / width * 100%, reflow: true, box(width: width, body)) } else { body }
+})
+
+#let cite(number) = text(accent, size: 0.9em)[\[F#number\]]
+#let lead(body) = block(sticky: true, body)
+#let question(body) = block(sticky: true, emph(body))
+#let note(body) = text(0.92em, muted, body)
+#let plain(body) = par(body)
+#let conclusion = plain
+
+// Each row is (left, right, reasons). The reasons stand beside their line if there is room.
+#let equations(..rows) = pad(left: 0.8em, layout(room => {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  let rows = rows.pos()
+  let indent = calc.max(..rows.map(row => measure(row.first()).width))
+  let lines = rows.map(row => box(box(width: indent, align(right, box(row.at(0)))) + box(row.at(1))))
+  let widths = lines.map(line => measure(line).width)
+  let beside(width) = width < room.width - 4.2cm
+  let column = calc.max(0pt, ..rows.zip(widths).filter(((row, width)) => row.last() != () and beside(width)).map(pair => pair.last()))
+  for (row, line, width) in rows.zip(lines, widths) {
+    let reasons(between) = text(0.88em, muted, top-edge: "cap-height", bottom-edge: "baseline", row.last().join(between))
+    block(breakable: false, spacing: 0.72em, if row.last() == () {
+      fit(line)
+    } else if beside(width) {
+      grid(columns: (column + 2em, 1fr), align: horizon, line, reasons(linebreak()))
+    } else {
+      stack(spacing: 0.6em, fit(line), pad(left: indent + 1.5em, reasons[, ]))
+    })
+  }
+}))
+
+#let tabular(columns, aligned, header, ..cells) = pad(left: 0.8em, y: 0.2em, {
+  set text(0.94em)
+  table(
+    columns: columns, align: aligned, stroke: none, inset: (x: 0.6em, y: 0.42em),
+    table.hline(stroke: 0.7pt),
+    ..if header != () { (table.header(..header, table.hline(stroke: 0.4pt)),) },
+    ..cells, table.hline(stroke: 0.7pt),
+  )
+})
+
+#let numbered(number, sentence, body) = pad(left: 1.7em, {
+  let label = place(dx: -1.7em, text(accent, weight: "bold")[#number.])
+  if sentence == none { block(label + body) } else { block(sticky: body != none, label + sentence) + body }
+})
+
+#let fold(title, body) = block(inset: (left: 0.9em, y: 0.2em), stroke: (left: 0.8pt + faint), {
+  set text(0.94em)
+  lead(emph(title)) + body
+})
+
+#let answer(sentence, body) = layout(room => {
+  let framed = block.with(width: 100%, inset: (x: 0.9em, y: 0.85em), fill: accent.lighten(94%), stroke: (left: 1.6pt + accent))
+  let content = block(sticky: body != none, text(top-edge: "bounds", bottom-edge: "bounds", text(accent, weight: "bold")[Answer] + h(0.9em) + sentence)) + body
+  framed(breakable: measure(framed(content), width: room.width).height > 9cm, content)
+})
+
+#let facts(..entries) = block(above: 1.1em, text(0.86em, muted,
+  grid(columns: (2.6em, 1fr), row-gutter: 0.7em, ..entries),
+))
+
+#let picture(svg, caption, described) = block(breakable: false, width: 100%, above: 1.3em, below: 1.3em, align(center, {
+  image(bytes(svg), format: "svg", alt: described)
+  block(width: 84%, above: 0.6em, text(0.9em, muted, caption))
+}))
+

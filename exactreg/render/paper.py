@@ -1,0 +1,75 @@
+"""Fitting sentences and tables to a page of fixed width, for LaTeX and for Typst."""
+
+import re
+from collections.abc import Iterator
+from math import ceil
+from typing import NamedTuple
+
+from exactreg.render import document as d
+from exactreg.render.boxes import Box
+from exactreg.render.breaking import broken
+from exactreg.render.document import Inline
+from exactreg.render.layout import Layout
+from exactreg.render.measure import measure, text_width
+from exactreg.render.terminal_maths import printable
+
+WIDTH = 84  # digits across the page
+UNBROKEN = 22  # the widest mathematics that a sentence or a cell keeps on one line
+_GUTTER = 2.5
+
+
+def layout(detail: str) -> Layout:
+    return Layout(detail, WIDTH, stacked=True, measure=measure)
+
+
+def breakable(box: Box) -> list[Box]:
+    """Mathematics in a sentence, as the runs between which the line may end."""
+    return broken(box, UNBROKEN, measure)
+
+
+def runs(text: str) -> list[str]:
+    """Text, cut inside any word that is too long for a line."""
+    return re.sub(r"(\S{20})(?=\S{4})", "\\1\n", printable(text)).split("\n")
+
+
+def listed(reason: Inline) -> list[Inline]:
+    """Several row operations, one to a line. Any other reason stays whole."""
+    is_list = len(reason) > 1 and all(part == ", " for part in reason[1::2])
+    return [(part,) for part in reason[::2]] if is_list else [reason]
+
+
+def width(text: Inline) -> int:
+    return ceil(
+        sum(
+            text_width(p) if isinstance(p, str) else 4 if isinstance(p, d.Citation) else measure(p)
+            for p in text
+        )
+    )
+
+
+class Strip(NamedTuple):
+    """Some columns of a table. A column whose cells must wrap has a width, and any other None."""
+
+    table: d.Grid
+    widths: list[int | None]
+
+
+def strips(table: d.Grid, room: int = WIDTH - 4) -> Iterator[Strip]:
+    """Wide cells wrap. What still does not fit goes on below, under the first column again."""
+    natural = [max(map(width, column)) for column in zip(table.header, *table.rows, strict=True)]
+
+    def fits(columns: list[int], most: int) -> bool:
+        return sum(min(natural[j], most) + _GUTTER for j in columns) <= room
+
+    groups = [[0]]
+    for j in range(1, len(natural)):
+        if not fits([*groups[-1], j], UNBROKEN + 2):
+            groups.append([0])
+        groups[-1].append(j)
+    for columns in groups:
+        most = next(most for most in range(room, 0, -1) if fits(columns, most))
+        header, *rows = (tuple(cells[j] for j in columns) for cells in (table.header, *table.rows))
+        yield Strip(
+            d.Grid(header, tuple(rows), tuple(table.numeric[j] for j in columns)),
+            [most if natural[j] > most else None for j in columns],
+        )
