@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ _PLAIN = r"[-+]?+(?=\.?\d)\d{0,40}+(?:\.\d{0,40}+)?+"
 _GROUPED = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # 1,234: a decimal or a thousand?
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s?|\s?[$€£¥₹]$")
 _SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
+_SIGNS |= {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}  # full-width digits
+_SWAP = str.maketrans(".,", ",.")
 _SPELLINGS = {
     mark: re.compile(
         rf"([-+]?)(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{other} '])(?:\d{{2,3}}\3)*\d{{3}})"
@@ -38,8 +40,8 @@ class Marks(NamedTuple):
     comma: bool | None = None
 
     @classmethod
-    def judged(cls, cells: Iterable[str], separator: str) -> "Marks":
-        text = "\n".join(cells)
+    def judged(cls, rows: list[list[str]], separator: str) -> "Marks":
+        text = "\n".join(map("\n".join, rows[:100]))
         point, comma = (
             bool(re.search(rf"^ *(?!{_GROUPED} *$)[-+]?\d*[{mark}]\d+ *$", text, re.MULTILINE))
             for mark in ".,"
@@ -54,10 +56,14 @@ def read_column(cells: Sequence[str], marks: Marks) -> Column:
     if marks.point and (plain := _plain_numbers(cells)):
         return Column(plain, (), plain.bottom > 1)
     cells = [cell.strip() for cell in cells]
+    filled = ["0" if cell in MISSING else cell for cell in cells]
+    if plain := _plain_numbers(filled if marks.point else [c.translate(_SWAP) for c in filled]):
+        return Column(plain, [i for i, c in enumerate(cells) if c in MISSING], plain.bottom > 1)
     counts = Counter(cells)
     texts = [cell for cell in counts if cell not in MISSING]
     wanted = [cell for cell in texts if cell.lower() not in _MISSING_NUMBER]
-    readings = {mark: _read_all(wanted, mark, cells) for mark in ".,"}
+    tried = "." if marks.point and "," not in "".join(wanted) else ".,"
+    readings = {mark: _read_all(wanted if mark in tried else [], mark, cells) for mark in ".,"}
     if texts and not (wanted and len(wanted) in map(len, readings.values())):
         numbers = max(readings.values(), key=len)
         return _factor(cells, texts, _doubt(cells, {c: counts[c] for c in wanted}, numbers))
@@ -173,7 +179,25 @@ def _factor(cells: list[str], texts: list[str], doubt: InputError | None) -> Col
     if {text.upper() for text in texts} <= set(LOGICAL):
         return Column(Factor([int(c.upper() == "TRUE") for c in cells], LOGICAL), missing)
     levels = {text: tidy_text(text) for text in sorted(texts, key=_alphabetical)}
-    return Column(Factor.of(cells, levels), missing, doubt=doubt)
+    return Column(Factor.of(cells, levels), missing, doubt=doubt or _misspelling(levels, cells))
+
+
+def _misspelling(levels: dict[str, str], cells: list[str]) -> InputError | None:
+    """Male and male are one level typed in two ways, but AA and Aa may well be two."""
+    alike: dict[str, dict[str, str]] = defaultdict(dict)
+    for cell, level in levels.items():
+        alike[unicodedata.normalize("NFKC", level).casefold().rstrip(".")][level] = cell
+    for word, spellings in alike.items():
+        if len(spellings) > 1:
+            rare, usual = sorted(spellings.values(), key=cells.count)[:2]
+            cause, remedy = f"looks like {usual[:40]!r}", "If they are one level, spell them alike."
+            ordinary = all(
+                s in (s.lower(), s.upper(), s.title(), s.capitalize()) for s in spellings
+            )
+            if len(word) > 2 and ordinary:
+                raise _bad_cell(rare, cells, cause, f"{remedy} If not, rename one.")
+            return _bad_cell(rare, cells, cause, f"{remedy} If not, use C(...).")
+    return None
 
 
 def tidy_text(text: str) -> str:

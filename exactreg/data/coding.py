@@ -8,11 +8,12 @@ from itertools import product
 from math import prod
 from operator import mul
 
-from exactreg.data.columns import Factor, Numbers
+from exactreg.data.columns import Factor, Numbers, ones
 from exactreg.data.formula import Formula
 from exactreg.data.syntax import Node
 from exactreg.data.variables import FACTOR_CALLS
 from exactreg.errors import InputError, nearest
+from exactreg.exact import Matrix
 from exactreg.limits import SIDE, Limit
 
 CODINGS = ("treatment", "sum", "full")
@@ -91,8 +92,22 @@ class Coding:
         """The design's columns, from the variables on n rows."""
         parts = {part for column in self.columns for part in column}
         values = {part: _scored(part, variables[part.variable]) for part in parts}
-        ones = Numbers([1] * n)
-        return [reduce(mul, map(values.__getitem__, c)) if c else ones for c in self.columns]
+        one = ones(n, values.values())
+        return [reduce(mul, map(values.__getitem__, c)) if c else one for c in self.columns]
+
+    def in_full(self, full: "Coding") -> Matrix:
+        """The T with X = ZT, where Z is the design of the same formula with every level kept."""
+        k = len(self.columns)
+        entries = [0] * (len(full.columns) * k)
+        if self.formula.intercept:
+            entries[0] = 1
+        for term, wide in zip(self.terms, full.terms, strict=True):
+            for j in term.columns:
+                scores = [1]
+                for part in self.columns[j]:
+                    scores = [s * earlier for s in part.scores or [1] for earlier in scores]
+                entries[wide.columns.start * k + j : wide.columns.stop * k : k] = scores
+        return Matrix.over((len(full.columns), k), entries)
 
     def names(self) -> tuple[str, ...]:
         """R's names. Where two would clash, the levels go in brackets."""

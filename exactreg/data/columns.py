@@ -31,9 +31,9 @@ class Numbers:
         values = list(values)
         if not set(map(type, values)) <= {int, Fraction}:
             return cls([ONE * v if type(v) is int else v for v in values], whole=False)
-        bottoms = {value.denominator for value in values}
-        most, bottom = 2 * max(bottoms, default=1).bit_length() + 256, 1
-        for denominator in bottoms:
+        bottoms = [value.denominator for value in values]
+        most, bottom = 2 * sum(map(int.bit_length, bottoms)) // (len(values) or 1) + 256, 1
+        for denominator in set(bottoms):
             if (bottom := lcm(bottom, denominator)).bit_length() > most:
                 return cls([Fraction(value) for value in values], whole=False)
         return cls([v.numerator * (bottom // v.denominator) for v in values], bottom)
@@ -49,6 +49,13 @@ class Numbers:
     @property
     def is_packed(self) -> bool:
         return not isinstance(self.tops, list)
+
+    @property
+    def bits(self) -> int:
+        """A bound on the length of a whole column's tops."""
+        if self.is_packed:
+            return 16 * len(self.tops.digits)
+        return int(max(max(self.tops, default=0), -min(self.tops, default=0)).bit_length())
 
     def listed(self) -> list[Any]:
         """The tops, as a list."""
@@ -92,6 +99,11 @@ class Numbers:
         return self.tops * [factor] if self.is_packed else [top * factor for top in self.tops]
 
 
+def ones(n: int, beside: Iterable[Numbers] = ()) -> Numbers:
+    """The column of n ones, packed if any column `beside` it is."""
+    return Numbers(next((c.tops.ones() for c in beside if c.is_packed), None) or [1] * n)
+
+
 @dataclass(frozen=True)
 class Factor:
     """Row i has the level `levels[codes[i]]`."""
@@ -105,6 +117,9 @@ class Factor:
         code = {label: i for i, label in enumerate(dict.fromkeys(levels.values()))}
         by_cell = {cell: code[label] for cell, label in levels.items()}
         return cls([by_cell.get(cell, 0) for cell in cells], tuple(code))
+
+    def __len__(self) -> int:
+        return len(self.codes)
 
     @property
     def is_logical(self) -> bool:

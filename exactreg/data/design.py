@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from exactreg.data import sums
 from exactreg.data.coding import Term
-from exactreg.data.columns import Numbers, Rows
+from exactreg.data.columns import Numbers, Rows, ones
 from exactreg.data.sample import positive_rows, require_one_each
 from exactreg.data.sums import CrossProducts
 from exactreg.errors import InputError
@@ -74,8 +74,13 @@ class Design:
         """Another formula on the same rows, with the same weights."""
         raise _needs_formula("Test equations in the coefficients instead, as in test(b2 = 0).")
 
-    def recoded(self, coding: str) -> "Design":
+    def with_every_level(self) -> tuple["Design", Matrix]:
+        """The same formula in the full coding, and the T with X = ZT for its matrix Z."""
         raise _needs_formula("Give the model a formula and data.")
+
+    def levels(self, column: int) -> tuple[str, ...]:
+        """The level of each factor that a column of X stands for."""
+        return ()
 
     # Matrices
 
@@ -113,15 +118,16 @@ class Design:
 
     def _block_products(self, rows: Rows) -> CrossProducts:
         k, n, w = len(self.names), len(rows), self._w and self._w.take(rows)
-        columns = [*self._columns(rows), Numbers([1] * n)]
+        columns = self._columns(rows)
+        columns.append(ones(n, columns))
         columns += [] if self._y is None else [self._y.take(rows)]
         return _unpacked(sums.cross(columns, columns, w), k, n)
 
     def _collapsed_products(self) -> CrossProducts:
         """Each distinct row once, weighted by how often it occurs."""
         k, first = len(self.names), self._groups.first
-        columns = [*self._columns(first), Numbers([1] * len(first))]
-        sizes = self._by_group(self._w or Numbers([1] * self.n))
+        columns = [*self._columns(first), ones(len(first))]
+        sizes = self._by_group(self._w or ones(self.n))
         products = _unpacked(sums.cross(columns, columns, sizes), k, self.n)
         if self._y is None:
             return products
@@ -150,7 +156,7 @@ class Design:
     def pure_error(self) -> tuple[Scalar, int]:
         """The sum of squares of y within groups of equal predictors, and the number of groups."""
         assert self._y is not None
-        w = self._w or Numbers([1] * self.n)
+        w = self._w or ones(self.n)
         totals, sizes = self._by_group(self._y * w).values(), self._by_group(w).values()
         between = total(divide(t * t, size) for t, size in zip(totals, sizes, strict=True))
         return self._yty(self._y) - between, len(sizes)

@@ -15,8 +15,10 @@ from exactreg.errors import InputError, at, nearest
 from exactreg.limits import Limit
 
 FILE_SIZE = Limit(1_000_000_000, "bytes in a data file")
-SAMPLE = 100  # rows from which the shape of a table is judged
+_SAMPLE = 100  # rows from which the separator is judged
+DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SEPARATORS = "\t;,| "
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -71,17 +73,19 @@ def decode(content: bytes) -> tuple[str, str]:
     """The text and the name of its encoding."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, preemptive_behaviour=False).best()
+    # Left to rank every code page, it garbles the few accents in a file of numbers.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    match = min(matches, key=lambda m: ("\0" in str(m), m.encoding != "utf_8"), default=None)
     if match is None or "\0" in str(match):
-        raise InputError("it is not a text file", "Save it as CSV in UTF-8, or as xlsx.")
+        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252", "Save it in UTF-8.")
     return str(match).lstrip("\ufeff").rstrip("\x1a"), match.encoding
 
 
 def split(text: str, wanted: Collection[str] = ()) -> Grid:
-    if declared := re.match(r'"?sep=(.)"?[;,\t]*(?:\r\n?|\n)', text, re.IGNORECASE):
+    if declared := DECLARED_SEPARATOR.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
-        head = "".join(islice(io.StringIO(text[:200_000], newline=""), SAMPLE))
+        head = "".join(islice(io.StringIO(text[:200_000], newline=""), _SAMPLE))
         found = [sign for sign in _SEPARATORS if sign in head] or [","]
         names = set(map(key, wanted))
         separator = max(found, key=lambda s: _fitness(head, s, names)) if found[1:] else found[0]
@@ -105,6 +109,11 @@ def _rows(text: str, separator: str) -> list[list[str]]:
     except csv.Error as error:
         cause = f"line {reader.line_num} cannot be read: {error}"
         raise InputError(cause, "Look for a quote that is never closed.") from None
+
+
+def unquoted(cell: str) -> str:
+    """A cell whose quotes come after a space."""
+    return _rows(cell, "\0")[0][0] if cell.lstrip(" ").startswith('"') else cell
 
 
 def _fitness(head: str, separator: str, wanted: set[str]) -> tuple[int, float]:

@@ -1,6 +1,7 @@
 """The design that a formula makes of a table."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -29,19 +30,22 @@ class FormulaDesign(Design):
             for label, node in formula.variables.items()
             for values in [scope.variable(node)]
         }
-        self._coding = Coding(formula, self._variables, scheme)
+        self._code(scheme, formula)
         self._is_layout = len(self._coding.levels) == len(self._variables)
         self.formula, self.response = text, None if response is None else str(response)
-        self.names, self.terms = self._coding.names(), tuple(self._coding.terms)
         self.numbers, self.notes = scope.numbers, sample.notes
         self.decimals = any(sample.table.column(name).decimals for name in _used(formula, sample))
+
+    def _code(self, scheme: str, formula: Formula) -> None:
+        self._coding = Coding(formula, self._variables, scheme)
+        self.names, self.terms = self._coding.names(), tuple(self._coding.terms)
 
     @classmethod
     def read(cls, text: str, data: Any, scheme: str, weights: Matrix | str | None) -> Design:
         left, right = read_formula(_as_text(text))
         words = [name for side in (left, right) if side for name in side.names()]
-        words = [word for word in words if word.word != "."]
-        table = open_table(data, {word.word for word in words})
+        words, has_dot = [w for w in words if w.word != "."], any(w.word == "." for w in words)
+        table = open_table(data, {word.word for word in words}, every=has_dot)
         everything = Sample(table, range(table.n))
         everything.names_in(words)
         with at("weights"):
@@ -73,10 +77,17 @@ class FormulaDesign(Design):
         sample.require_complete(_used(expanded, sample))
         return FormulaDesign(formula, expanded, sample, self._coding.scheme, self._w)
 
-    def recoded(self, coding: str) -> Design:
-        if coding == self._coding.scheme:
-            return self
-        return FormulaDesign(str(self.formula), self._coding.formula, self._sample, coding, self._w)
+    def with_every_level(self) -> tuple[Design, Matrix]:
+        full = self
+        if self._coding.scheme != "full" and self._coding.levels:
+            full = copy(self)  # it shares the rows, and the groups if they have been found
+            for derived in ("X", "products", "aliases"):
+                vars(full).pop(derived, None)
+            full._code("full", self._coding.formula)
+        return full, self._coding.in_full(full._coding)
+
+    def levels(self, column: int) -> tuple[str, ...]:
+        return tuple(part.level for part in self._coding.columns[column] if part.scores)
 
     @cached_property
     def aliases(self) -> dict[str, str]:

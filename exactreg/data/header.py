@@ -11,8 +11,8 @@ from exactreg.data.cells import read_number, tidy_text
 from exactreg.errors import InputError
 
 _TITLE_ROWS = 100
-_RULE = re.compile(r"[-=:+|_ ]*(?:---|===)[-=:+|_ ]*")
-_SUMMARY = re.compile(r"(grand ?|sub-?)?totals?:?|sum:?|(mean|average):?", re.IGNORECASE)
+_RULE = re.compile(r"[-=:+|_ ]*(?:---|===)[-=:+|_ ]*|```\w*")
+SUMMARY = re.compile(r"(grand ?|sub-?)?totals?:?|sum:?|(mean|average):?", re.IGNORECASE)
 
 
 class Body(NamedTuple):
@@ -63,6 +63,8 @@ def find_body(rows: list[list[str]], separator: str, wanted: Collection[str]) ->
     while body and (note := _footer(body, names)):
         notes.append(note)
         body.pop()
+    if _is_split_at_decimal_commas(body, names, separator):
+        body = [[separator.join(row)] for row in body]
     if _has_row_names(body, names, separator):
         names.insert(0, "")
     width = len(names)
@@ -85,7 +87,7 @@ def _is_data(row: list[str], header: list[str]) -> bool:
 def _footer(body: list[list[str]], names: list[str]) -> str | None:
     """A note for the user, if the last row is a remark or a row of totals."""
     first, *rest = [cell.strip() for cell in body[-1] if cell.strip()]
-    if summary := _SUMMARY.fullmatch(first):
+    if summary := SUMMARY.fullmatch(first):
         if any(first in map(str.strip, row) for row in body[:-1]):
             return None
         if summary[2]:
@@ -96,6 +98,14 @@ def _footer(body: list[list[str]], names: list[str]) -> str | None:
         return f"The last row, labelled {first}, is not data and was left out."
     is_remark = not rest and len(names) > 1 and re.search(r"[^\W\d]{2}.*\s|:", first)
     return f"The remark below the table, {first[:40]!r}, was left out." if is_remark else None
+
+
+def _is_split_at_decimal_commas(body: list[list[str]], names: list[str], separator: str) -> bool:
+    """A table of one column shows no separator, so its decimal commas are taken for one."""
+    split = (",".join(row) for row in body if row[1:])
+    return (len(names), separator) == (1, ",") and all(
+        read_number(c, ",") is not None for c in split
+    )
 
 
 def _has_row_names(body: list[list[str]], names: list[str], separator: str) -> bool:

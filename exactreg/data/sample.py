@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from exactreg.data.cells import read_number
@@ -106,11 +107,7 @@ def _single(column: Numbers | Factor, value: Any, name: str) -> Numbers | Factor
 
 
 def _as_level(value: Scalar) -> str:
-    return (
-        level_name(value)
-        if hasattr(value, "numerator") and not hasattr(value, "symbols")
-        else str(value)
-    )
+    return level_name(value) if isinstance(value, Fraction) else str(value)
 
 
 def positive_rows(weights: Numbers, numbers: Rows) -> tuple[Rows, tuple[str, ...]]:

@@ -11,6 +11,8 @@ from typing import Any
 from exactreg.data.columns import Numbers
 from exactreg.exact import Matrix, Scalar, total
 
+_LONGEST_TOP, _LONGEST_FACTOR = 512, 8_000  # bits, for packed arithmetic
+
 
 @dataclass(frozen=True)
 class CrossProducts:
@@ -66,8 +68,39 @@ def cross(left: Sequence[Numbers], right: Sequence[Numbers], weights: Numbers | 
         right = [column * weights for column in right]
     if loose:
         return Matrix.of((len(left), len(right)), (_dot(a, b) for a in left for b in right))
-    rows = stacked(left, n)
-    return rows @ (rows if right is left else stacked(right, n)).T
+    (down, below), (across, beside) = _common(left), _common(right)
+    scales = [a * b for a in down for b in across]
+    sums = _integer_dots(left, right)
+    return Matrix.over((len(left), len(right)), list(map(mul, sums, scales)), below * beside)
+
+
+def _integer_dots(left: Sequence[Numbers], right: Sequence[Numbers]) -> list[int]:
+    """The dot products of the columns' tops, row by row of the result."""
+    if _worth_packing([*left, *right], 600_000):
+        from exactreg.data.packed import inner_products
+
+        tops = [column.tops for column in left]
+        sums = inner_products(tops, tops if right is left else [column.tops for column in right])
+        return list(chain.from_iterable(sums))
+    L = _tops(left)
+    return (L @ (L if right is left else _tops(right)).T).numerators()[0]
+
+
+def _tops(columns: Sequence[Numbers]) -> Matrix:
+    tops = chain.from_iterable(column.listed() for column in columns)
+    return Matrix.over((len(columns), len(columns[0])), list(tops))
+
+
+def _worth_packing(columns: Sequence[Numbers], entries: int) -> bool:
+    """Whether the columns are long, and their integers not so long that flint is quicker."""
+    is_long = any(c.is_packed for c in columns) or sum(map(len, columns)) >= entries
+    return is_long and len(columns[0]) > 100 and all(c.bits <= _LONGEST_TOP for c in columns)
+
+
+def _common(columns: Sequence[Numbers]) -> tuple[list[int], int]:
+    """The factors that bring the columns over one denominator, and that denominator."""
+    bottom = lcm(*(column.bottom for column in columns))
+    return [bottom // column.bottom for column in columns], bottom
 
 
 def _dot(a: Numbers, b: Numbers) -> Scalar:
@@ -87,8 +120,13 @@ def combination(columns: Sequence[Numbers], b: Numbers, n: int) -> Numbers:
         rows = zip(*(column.values() for column in columns), strict=True)
         values = b.values()
         return Numbers.of(total(map(mul, row, values)) for row in rows)
-    bottom = lcm(*(column.bottom for column in columns))
-    factors = [top * (bottom // c.bottom) for top, c in zip(b.tops, columns, strict=True)]
+    scales, bottom = _common(columns)
+    factors = list(map(mul, b.tops, scales))
+    if _worth_packing(columns, 200_000) and Numbers(factors).bits <= _LONGEST_FACTOR:
+        from exactreg.data import packed
+
+        terms = zip(factors, (column.tops for column in columns), strict=True)
+        return Numbers(packed.combination(terms, n), bottom * b.bottom)
     rows = zip(*(column.listed() for column in columns), strict=True)
     tops = [sum(map(mul, row, factors)) for row in rows] if columns else [0] * n
     return Numbers(tops, bottom * b.bottom)
@@ -100,10 +138,26 @@ def quadratic_form(columns: Sequence[Numbers], G: Matrix, n: int) -> Numbers:
     if not (G.is_rational and all(column.whole for column in columns)):
         rows = map(Matrix.vector, zip(*(column.values() for column in columns), strict=True))
         return Numbers.of(row.dot(G @ row) for row in rows)
+    if _worth_packing(columns, 50_000) and Numbers(G.numerators()[0]).bits <= _LONGEST_FACTOR:
+        return _packed_quadratic_form(columns, G, n)
     X = stacked(columns, n).T
     (x, bottom), (xG, below) = X.numerators(), (X @ G).numerators()
     products = list(map(mul, x, xG))
     return Numbers([sum(products[i * k : (i + 1) * k]) for i in range(n)], bottom * below)
+
+
+def _packed_quadratic_form(columns: Sequence[Numbers], G: Matrix, n: int) -> Numbers:
+    """Σ (Gᵢⱼ + Gⱼᵢ)xᵢxⱼ over the pairs of columns, in which the long integers are only G's."""
+    from exactreg.data import packed
+
+    k, x = len(columns), [packed.Packed.of(column.tops) for column in columns]
+    (g, below), (scales, bottom) = G.numerators(), _common(columns)
+    terms = (
+        ((g[i * k + j] + (i != j) * g[j * k + i]) * scales[i] * scales[j], x[i] * x[j])
+        for i in range(k)
+        for j in range(i + 1)
+    )
+    return Numbers(packed.combination(terms, n), bottom**2 * below)
 
 
 def joined(parts: Sequence[Numbers]) -> Numbers:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,10 @@ from exactreg.data.columns import Column, Factor, Numbers
 from exactreg.data.header import find_body, key
 from exactreg.errors import InputError, at, nearest
 from exactreg.exact import ZERO, Matrix, scalar
+
+# From these sizes on, NumPy and Arrow repay the time that it takes to import them.
+LARGE_FILE = 2_000_000  # bytes
+LONG_ARRAY = 20_000
 
 
 class Table:
@@ -50,24 +55,38 @@ class Table:
         return self._columns[name]
 
 
-def open_table(data: Any, wanted: Collection[str]) -> Table:
-    """`wanted` are the names that the formula uses. They tell the header from a title."""
+def open_table(data: Any, wanted: Collection[str], every: bool = False) -> Table:
+    """`wanted` are the names that the formula uses. They tell the header from a title.
+
+    `every` says that all the columns will be needed, so that a large file is read only once.
+    """
     if isinstance(data, str) and "\n" in data.strip():
         with at("the data"):
             return _from_grid(files.split(data.lstrip("\ufeff"), wanted), wanted)
     if isinstance(data, str | os.PathLike):
         path = Path(os.path.expanduser(os.fspath(data).strip()))
         with at(str(path)):
-            table = _from_grid(files.read_grid(files.read_bytes(path), wanted), wanted)
+            table = _from_file(path, wanted, every)
         table.place = str(path)
         return table
     return _from_columns(_named_columns(data))
 
 
+def _from_file(path: Path, wanted: Collection[str], every: bool) -> Table:
+    if len(content := files.read_bytes(path, LARGE_FILE)) == LARGE_FILE:
+        from exactreg.data.large import Irregular, LargeFile
+
+        with suppress(Irregular):
+            large = LargeFile(path.absolute(), wanted, every)
+            return Table(large.names, large.n, large.read)
+        content = files.read_bytes(path)
+    return _from_grid(files.read_grid(content, wanted), wanted)
+
+
 def _from_grid(grid: files.Grid, wanted: Collection[str]) -> Table:
     names, rows, notes = find_body(grid.rows, grid.separator, wanted)
     columns = list(zip(*rows, strict=True))
-    marks = Marks.judged((c for row in rows[: files.SAMPLE] for c in row), grid.separator)
+    marks = Marks.judged(rows, grid.separator)
     return Table(names, len(rows), lambda j: read_column(columns[j], marks), notes)
 
 
@@ -125,6 +144,14 @@ def _read_values(cells: Any) -> Column:
         labels = {level: _text(level) or str(level) for level in levels}
         missing = [i for i, cell in enumerate(listed) if cell not in labels]
         return Column(Factor.of(listed, labels), missing)
+    if len(cells) >= LONG_ARRAY and hasattr(cells, "dtype") and not hasattr(cells, "filled"):
+        from exactreg.data.arrow import read_array
+
+        # With gaps, a frame's integers would come out as rounded floats.
+        is_integer = "int" in str(cells.dtype).lower()
+        array = cells.__array__()
+        if is_integer == (array.dtype.kind == "i") and (column := read_array(array)):
+            return column
     listed = _listed(cells)
     kinds = set(map(type, listed))
     if kinds == {int}:
@@ -160,13 +187,8 @@ def _categories(cells: Any) -> list[Any] | None:
 def _listed(cells: Any) -> list[Any]:
     """The cells as Python's own values, but short floats as the text that prints them."""
     dtype = str(getattr(cells, "dtype", "")).lower()
-    if hasattr(cells, "mask") and hasattr(cells, "filled"):  # NumPy's masked array
-        return [
-            None if hidden else c
-            for c, hidden in zip(
-                cells.data, cells.recordmask | (cells != cells).filled(True), strict=True
-            )
-        ]
+    if hasattr(cells, "filled"):  # NumPy's masked array
+        return [None if type(cell).__name__ == "MaskedConstant" else cell for cell in cells]
     if dtype.startswith(("float16", "float32", "float[", "halffloat")):
         return list(map(str, cells.to_numpy() if hasattr(cells, "to_numpy") else cells))
     if dtype.startswith(("int", "uint", "float64")):

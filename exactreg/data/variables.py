@@ -16,7 +16,6 @@ from exactreg.exact import (
     absolute,
     compare,
     digits,
-    length,
     parse_decimal,
     power,
     significant,
@@ -144,19 +143,19 @@ class Scope:
 
     def _power(self, node: Node, exponent: int) -> Numbers:
         base = self.number(node)
-        if base.whole and 1 <= exponent <= 3:
-            return reduce(operator.mul, [base] * exponent)
-        tops = base.listed()
-        if exponent < 0 and 0 in tops:
+        if exponent < 0 and 0 in (tops := base.listed()):
             row = f" in row {self.numbers[tops.index(0)]}" * bool(self.numbers[0])
             raise node.error(f"{node} is 0{row}, and cannot divide", "Leave out or correct it.")
+        bits = max(base.bits, base.bottom.bit_length()) if base.whole else 1
+        longest = bits * abs(exponent) * 3 // 10
         with pointing(node.source, node.span):
-            if base.whole and exponent > 0:
-                longest = length(max(*map(abs, tops), base.bottom)) * exponent
-                limits.DIGITS.check(longest, "Use a smaller power.")
-                limits.MATRIX_DIGITS.check(longest * len(tops), "Use a smaller power.")
-                return Numbers([top**exponent for top in tops], base.bottom**exponent)
-            return Numbers.of(power(value, Fraction(exponent)) for value in base.values())
+            limits.DIGITS.check(longest, "Use a smaller power.")
+            limits.MATRIX_DIGITS.check(longest * len(base), "Use a smaller power.")
+            if not base.whole or exponent <= 0:
+                return Numbers.of(power(value, Fraction(exponent)) for value in base.values())
+        if base.is_packed and longest < 100:
+            return reduce(operator.mul, [base] * exponent)
+        return Numbers([top**exponent for top in base.listed()], base.bottom**exponent)
 
     def _orders(self, node: Node) -> list[int]:
         """The sign of left − right in each row; for categories, whether they differ."""

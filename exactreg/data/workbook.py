@@ -30,8 +30,10 @@ def read_sheet(content: bytes, wanted: Collection[str]) -> list[list[str]]:
                 continue
             part = parts.get(sheet.name, b"")
             _check_extent(part)
-            values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            rows = _with_faults([list(map(_text, row)) for row in values], part)
+            cells = book.get_sheet_by_name(sheet.name, load_merged_cells=bool(part))
+            rows = [list(map(_text, row)) for row in cells.to_python(skip_empty_area=False)]
+            rows = _with_faults(rows, part)
+            _fill_down(rows, cells.merged_cell_ranges or [])
             if any(map(any, rows)) and (found := best_row(rows, wanted)[0]) > best[0]:
                 best = found, rows
                 if found == len(wanted):
@@ -48,6 +50,14 @@ def _text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _fill_down(rows: list[list[str]], merged: Any) -> None:
+    """A cell that is merged over several rows holds its value in each of them."""
+    for (top, left), (bottom, right) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right < len(row):
+                row[left] = rows[top][left]
 
 
 def _sheet_parts(content: bytes) -> dict[str, bytes]:

@@ -1,0 +1,110 @@
+"""Every sum over a design's rows equals its definition, on every route."""
+
+import random
+import subprocess
+import sys
+from fractions import Fraction as F
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exactreg.data import Design
+from exactreg.data import design as design_module
+from exactreg.exact import Matrix, symbol
+
+QUICK = settings(max_examples=60, deadline=None, derandomize=True)
+NUMBERS = st.integers(-3, 3) | st.fractions(max_denominator=10**30) | st.integers(-(10**40), 10**40)
+ROW = st.tuples(NUMBERS, NUMBERS, st.sampled_from("abc"), st.sampled_from("uv"))
+FORMULAS = ["y ~ x", "y ~ A*B", "y ~ A*x + I(x^2)", "y ~ 1", "y ~ 0", "y ~ 0 + I(1/(1 + x^2))"]
+
+
+def weighted(w, a, b):
+    return sum(u * v * t for u, v, t in zip(w, a, b, strict=True))
+
+
+def assert_products(products, X, y, w):
+    columns, one = X.T.rows, [1] * len(y)
+    assert products.XtX.rows == [tuple(weighted(w, a, b) for b in columns) for a in columns]
+    assert products.Xty.entries == tuple(weighted(w, a, y) for a in columns)
+    assert products.Xt1.entries == tuple(weighted(w, a, one) for a in columns)
+    assert (products.yty, products.sum_y) == (weighted(w, y, y), weighted(w, y, one))
+    assert (products.sum_w, products.n) == (sum(w), len(y))
+
+
+def assert_definitions(made):
+    X, y, k, n = made.X, made.y.entries, len(made.names), made.n
+    w = [1] * n if made.weights is None else made.weights.entries
+    rows, columns, half = X.rows, X.T.rows, n // 2
+    assert_products(made.products, X, y, w)
+    assert_products(made.products - made.part(0, half), X.take(range(half, n)), y[half:], w[half:])
+    for i, products in zip(range(1, 6), made.running(), strict=False):
+        assert_products(products, X.take(range(i)), y[:i], w[:i])
+    b = [F(3**j * 10**30 - 7, 11) * (-1) ** j for j in range(k)]
+    G = Matrix.of((k, k), (p * p - q for p in b for q in b))
+    assert made.row(half).entries == rows[half]
+    assert made.combine(Matrix.vector(b)).entries == tuple(weighted([1] * k, b, r) for r in rows)
+    assert made.quadratic(G).entries == tuple(
+        sum(G.at(i, j) * r[i] * r[j] for i in range(k) for j in range(k)) for r in rows
+    )
+    v = [F(i - 2, 10**20 + i % 50) for i in range(n)]
+    gram = [tuple(weighted(v, a, b) for b in columns) for a in columns]
+    assert made.weighted_gram(Matrix.vector(v)).rows == gram
+    assert made.joint_gram(made) == made.products.XtX
+
+
+@QUICK
+@given(
+    st.lists(ROW, min_size=1, max_size=12),
+    st.sampled_from(FORMULAS),
+    st.sampled_from([None, "2 + x^2", "1/(1 + y^2)"]),
+    st.sampled_from(["treatment", "sum", "full"]),
+)
+def test_small_designs(rows, formula, weights, coding):
+    data = dict(zip("yxAB", zip(*rows, strict=True), strict=True))
+    made = Design.from_formula(formula, data, coding, weights)
+    assert_definitions(made)
+    assert_definitions(Design.from_matrix(made.X, made.y, made.names, made.weights))
+
+
+def test_symbolic_designs():
+    a, y = symbol("a"), Matrix.vector(map(symbol, ["Y1", "Y2", "Y3"]))
+    X = Matrix.of((3, 2), [F(1), a, F(1), F(2), F(1), a * a])
+    assert_definitions(Design.from_matrix(X, y, ("b1", "b2"), Matrix.vector([1, a * a, 2])))
+    assert_definitions(Design.from_formula("y ~ g", {"y": y, "g": list("aba")}))
+
+
+@pytest.mark.parametrize("weights", [None, "1 + x^2"])
+def test_packed_designs_in_several_blocks(tmp_path, monkeypatch, weights):
+    monkeypatch.setattr("exactreg.data.table.LARGE_FILE", 100)
+    monkeypatch.setattr(design_module, "_BLOCK", 1000)
+    draw = random.Random(1)
+    rows = [f"{draw.gauss()!r},{draw.gauss() * 1e9:.3f},{draw.choice('ab')}\n" for _ in range(300)]
+    (path := tmp_path / "data.csv").write_text("y,x,A\n" + "".join(rows), encoding="utf-8")
+    made = Design.from_formula("y ~ A*x + I(x^2 - x/3)", path, "sum", weights)
+    assert made._y.is_packed
+    assert_definitions(made)
+
+
+def test_pure_error():
+    data = {"x": [1, 1, 2, 2, 2, -1], "y": [1, 3, 0, 3, 6, 9], "w": [1, 3, 1, 1, 1, 1]}
+    assert Design.from_formula("y ~ x", data).pure_error() == (20, 3)
+    assert Design.from_formula("y ~ I(x^2)", data, weights="w").pure_error() == (21, 3)
+    X = Matrix([[1, x] for x in data["x"]])
+    assert Design.from_matrix(X, Matrix(data["y"]), ("b1", "b2"), None).pure_error() == (20, 3)
+
+
+def test_a_matrix_loses_its_rows_of_weight_zero():
+    made = Design.from_matrix(
+        Matrix([[1], [2], [3]]), Matrix([4, 5, 6]), ("b1",), Matrix([1, 0, 2])
+    )
+    assert (made.X, made.y, made.numbers, made.products.n) == ([[1], [3]], [4, 6], [1, 3], 2)
+
+
+def test_small_data_import_nothing_heavy():
+    script = (
+        "import sys; from exactreg.data import Design;"
+        "Design.from_formula('y ~ x', 'y,x\\n1,2.5\\n3,4').products;"
+        "assert not {'numpy', 'pyarrow', 'sympy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
