@@ -139,6 +139,13 @@ class Design:
         """The cross-products of the first row, of the first two, and so on."""
         return accumulate(self._block_products(range(i, i + 1)) for i in range(self.n))
 
+    def running_rss(self, backwards: bool = False) -> list[tuple[Scalar, int]]:
+        """The RSS and the rank of the fit to the first (or last) row, to two rows, and so on."""
+        assert self._y is not None
+        rows = list(range(self.n))[:: -1 if backwards else 1]
+        columns = [*self._columns(rows), self._y.take(rows)]
+        return list(sums.running_rss(columns, (self._w or ones(self.n)).take(rows)))
+
     def weighted_gram(self, v: Matrix) -> Matrix:
         """Σ vᵢxᵢxᵢᵀ, whatever the design's own weights."""
         return self._gram(self, Numbers.of(v.entries))

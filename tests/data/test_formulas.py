@@ -71,7 +71,7 @@ def test_every_coding_spans_what_patsy_spans(right, coding):
     theirs, ours = Matrix(patsy.dmatrix(right, floats).tolist()), design(f"~{right}", coding).X
     assert ours.rank() == theirs.rank() == ours.beside(theirs).rank()
     full, T = design(f"~{right}", coding).with_every_level()
-    assert full.X @ T == ours
+    assert ours == full.X @ T
 
 
 def test_the_codings():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exactreg.data import Design
 from exactreg.data import design as design_module
-from exactreg.exact import Matrix, symbol
+from exactreg.exact import Matrix, solution_set, symbol
 
 QUICK = settings(max_examples=60, deadline=None, derandomize=True)
 NUMBERS = st.integers(-3, 3) | st.fractions(max_denominator=10**30) | st.integers(-(10**40), 10**40)
@@ -65,6 +65,22 @@ def test_small_designs(rows, formula, weights, coding):
     made = Design.from_formula(formula, data, coding, weights)
     assert_definitions(made)
     assert_definitions(Design.from_matrix(made.X, made.y, made.names, made.weights))
+
+
+@QUICK
+@given(
+    st.lists(ROW, min_size=1, max_size=8),
+    st.sampled_from(FORMULAS),
+    st.sampled_from([None, "2 + x^2", "1/(1 + y^2)"]),
+    st.booleans(),
+)
+def test_running_rss_is_that_of_refitting(rows, formula, weights, backwards):
+    data = dict(zip("yxAB", zip(*rows, strict=True), strict=True))
+    made = Design.from_formula(formula, data, "full", weights)
+    for size, found in enumerate(made.running_rss(backwards), 1):
+        part = made.part(made.n - size, made.n) if backwards else made.part(0, size)
+        b = solution_set(part.XtX, part.Xty).point
+        assert found == (part.yty - b.dot(part.Xty), part.XtX.rank())
 
 
 def test_symbolic_designs():
