@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ _MISSING_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "missing"}  # or 
 UNSAVED_FORMULA = "#FORMULA!"
 _FAULT = re.compile(r"#[A-ZÄÖÜ/0_]+[!?]|#{3,}|Err:\d+")  # what a spreadsheet shows for an error
 _NUMBER_LIKE = re.compile(r"[-+−(<>~≈$€£¥ ]*[.,]?\d|[-+]?inf(inity)?$", re.IGNORECASE)
+_BAND = re.compile(r"[\d.]+ ?[-–] ?[\d.]+|\d+(\+|st|nd|rd|th)")  # 18-25, 65+ and 2nd
 _PLAIN = r"[-+]?+(?=\.?\d)\d{0,40}+(?:\.\d{0,40}+)?+"
+_SCIENTIFIC = re.compile(r"-?\d(\.\d*)?[eE][-+]?\d\d?", re.ASCII)
+_PERIOD = re.compile(r"(19|20)\d\d/\d{1,4}|\d\d?/(19|20)\d\d")  # 2019/20 and 3/2020
 _GROUPED = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # 1,234: a decimal or a thousand?
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s?|\s?[$€£¥₹]$")
 _SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
@@ -56,8 +60,9 @@ def read_column(cells: Sequence[str], marks: Marks) -> Column:
     if marks.point and (plain := _plain_numbers(cells)):
         return Column(plain, (), plain.bottom > 1)
     cells = [cell.strip() for cell in cells]
-    filled = ["0" if cell in MISSING else cell for cell in cells]
-    if plain := _plain_numbers(filled if marks.point else [c.translate(_SWAP) for c in filled]):
+    filled = ["0" if c in MISSING else c if marks.point else c.translate(_SWAP) for c in cells]
+    filled = [format(Decimal(c), "f") if _SCIENTIFIC.fullmatch(c) else c for c in filled]
+    if plain := _plain_numbers(filled):
         return Column(plain, [i for i, c in enumerate(cells) if c in MISSING], plain.bottom > 1)
     counts = Counter(cells)
     texts = [cell for cell in counts if cell not in MISSING]
@@ -67,6 +72,9 @@ def read_column(cells: Sequence[str], marks: Marks) -> Column:
     if texts and not (wanted and len(wanted) in map(len, readings.values())):
         numbers = max(readings.values(), key=len)
         return _factor(cells, texts, _doubt(cells, {c: counts[c] for c in wanted}, numbers))
+    if wanted and all(map(_PERIOD.fullmatch, wanted)):
+        remedy = "Count dates in months or years. For categories, use C(...)."
+        return _factor(cells, texts, _bad_cell(wanted[0], cells, "looks like a date", remedy))
     try:
         value = _chosen(readings["."], readings[","], marks, cells)
     except InputError as error:
@@ -153,12 +161,12 @@ def _doubt(
             cause = "has another decimal mark than the rest of its column"
             return _bad_cell(others[0], cells, cause, "Use points throughout, or commas.")
         return _bad_cell(others[0], cells, "is not a number", remedy)
-    alike = [cell for cell in others if _NUMBER_LIKE.match(cell)]
+    alike = [cell for cell in others if _NUMBER_LIKE.match(cell) and not _BAND.fullmatch(cell)]
     if 2 * (numeric + sum(map(counts.__getitem__, alike))) <= filled:
         return None
     if all(re.fullmatch(r"[-+−\d.,\s]+%", cell) for cell in alike):
         remedy = "Write 12% as 12 or as 0.12, whichever you mean. For categories, use C(...)."
-    elif 2 * len(counts) > filled:  # measurements with units, or dates; not doses such as 5mg
+    elif len(counts) > min(12, 0.75 * filled):  # measurements or dates; not doses such as 5mg
         remedy = "Give plain numbers, without units; count dates in days or years."
         remedy += " For categories, use C(...)."
     else:

@@ -28,15 +28,19 @@ def key(name: str) -> str:
 
 
 def best_row(rows: list[list[str]], wanted: Collection[str]) -> tuple[int, int]:
-    """The most `wanted` names that an early row holds, and the first row that holds as many."""
-    best = 0, 0
-    for i, row in enumerate(rows[:_TITLE_ROWS]):
+    """The most `wanted` names that an early row holds, and the position of that row.
+
+    A title may hold them too, so a row as wide as the next one is preferred.
+    """
+    filled = [(i, row) for i, row in enumerate(rows[:_TITLE_ROWS]) if any(row)]
+    best, position = (0, True), 0
+    for (i, row), (_, below) in zip(filled, [*filled[1:], (0, [])], strict=False):
         keys = set(map(key, row))
-        if (found := sum(key(name) in keys for name in wanted)) > best[0]:
-            best = found, i
-        if found == len(wanted):
+        if (score := (sum(key(name) in keys for name in wanted), len(row) == len(below))) > best:
+            best, position = score, i
+        if best == (len(wanted), True):
             break
-    return best
+    return best[0], position
 
 
 def header_position(rows: list[list[str]], wanted: Collection[str]) -> int:

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from exactreg import limits
 from exactreg.data import files
-from exactreg.data.cells import MISSING, Marks, read_column, read_number, tidy_text
+from exactreg.data.cells import Marks, read_column, tidy_text
 from exactreg.data.columns import Column, Factor, Numbers
 from exactreg.data.header import find_body, key
 from exactreg.errors import InputError, at, nearest
-from exactreg.exact import ZERO, Matrix, scalar
+from exactreg.exact import Matrix, scalar
 
 # From these sizes on, NumPy and Arrow repay the time that it takes to import them.
 LARGE_FILE = 2_000_000  # bytes
@@ -93,7 +95,7 @@ def _from_grid(grid: files.Grid, wanted: Collection[str]) -> Table:
 def _named_columns(data: Any) -> list[tuple[Any, Any]]:
     if hasattr(data, "get_columns"):  # polars
         return [(series.name, series) for series in data.get_columns()]
-    if isinstance(data, Mapping) or (hasattr(data, "columns") and hasattr(data, "items")):
+    if isinstance(data, Mapping) or (hasattr(data, "items") and hasattr(data, "columns")):
         return list(data.items())
     if names := getattr(getattr(data, "dtype", None), "names", None):
         return [(name, data[name]) for name in names]
@@ -154,26 +156,21 @@ def _read_values(cells: Any) -> Column:
             return column
     listed = _listed(cells)
     kinds = set(map(type, listed))
-    if kinds == {int}:
-        limits.DIGITS.check(max(map(abs, listed)).bit_length() * 3 // 10)
-        return Column(Numbers(listed))
+    if kinds <= {int, Fraction}:
+        numbers = Numbers(listed) if kinds == {int} else Numbers.of(map(scalar, listed))
+        limits.DIGITS.check(numbers.whole and numbers.bits * 3 // 10)
+        return Column(numbers)
     texts = list(map(repr if kinds == {float} else _text, listed))
+    column = read_column(["0" if text is None else text for text in texts], Marks())
     if None not in texts:
-        return read_column(texts, Marks())  # type: ignore[arg-type]
-    values = []
-    for number, (cell, text) in enumerate(zip(listed, texts, strict=True), 1):
-        with at(f"row {number}"):
-            values.append(scalar(cell) if text is None else _number_or_none(text))
-    missing = [i for i, value in enumerate(values) if value is None]
-    decimals = any(text and "." in text.removesuffix(".0") for text in texts)
-    return Column(Numbers.of(ZERO if v is None else v for v in values), missing, decimals)
-
-
-def _number_or_none(text: str) -> Any:
-    column = read_column([text], Marks())
-    if text.strip() not in MISSING and not isinstance(column.values, Numbers):
-        raise InputError(f"{text[:40]!r} is not a number", "Correct it, or leave it empty.")
-    return None if column.missing else read_number(text) or read_number(text, ",") or ZERO
+        return column
+    if isinstance(column.values, Factor):
+        raise column.doubt or InputError("it mixes text with symbols", "Use one or the other.")
+    values = column.values.values()
+    for i in (i for i, text in enumerate(texts) if text is None):
+        with at(f"row {i + 1}"):
+            values[i] = scalar(listed[i])
+    return replace(column, values=Numbers.of(values))
 
 
 def _categories(cells: Any) -> list[Any] | None:
@@ -201,9 +198,13 @@ def _text(cell: Any) -> str | None:
     kind = type(cell).__name__
     if cell is None or kind in ("NAType", "NaTType"):
         return ""
-    if isinstance(cell, int) and cell.bit_length() > 1000:
+    if isinstance(cell, int | Fraction) and max(abs(cell.numerator), cell.denominator) > 10**300:
         return None
     is_numpy = type(cell).__module__ == "numpy"
-    if isinstance(cell, str | int | float | Decimal) or is_numpy or hasattr(cell, "isoformat"):
+    if (
+        isinstance(cell, str | int | float | Decimal | Fraction)
+        or is_numpy
+        or hasattr(cell, "isoformat")
+    ):
         return str(cell)
     return None

@@ -45,6 +45,7 @@ SAVED = {
     "comments": "# made by hand\n" + CLEAN.replace("20,", "# checked\n20,"),
     "spaces": CLEAN.replace(",", " , "),
     "aligned": CLEAN.replace(",", "    "),
+    "title with the names": "y by größe and g\n" + CLEAN.replace(",", " "),
     "letter case": CLEAN.replace("größe,g,y", "Größe,G, Y "),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
@@ -97,6 +98,12 @@ def test_missing_values_drop_rows_that_keep_their_numbers(load):
     assert "11 and 4,990 more" in many.notes[0]
 
 
+def test_bands_and_doses_are_levels(load):
+    assert load("y,g\n1,18-25\n2,26+\n", "y ~ g").names == ("Intercept", "g26+")
+    assert load("y,g\n1,5mg\n2,9mg\n3,5mg\n", "y ~ g").names == ("Intercept", "g9mg")
+    assert Design.from_formula("~ C(g)", {"g": [F(1), "none", "a"]}).names[1] == "C(g)a"
+
+
 def test_none_is_a_level(load):
     assert load("y,g\n1,None\n2,low\n3,NA\n", "y ~ g").names == ("Intercept", "gNone")
 
@@ -109,6 +116,7 @@ def test_none_is_a_level(load):
         ("y,x\n1,1\n2,Inf\n3,4\n", "row 2: 'Inf'"),
         ("y,x\n1,12 kg\n2,13 kg\n", "without units"),
         ("y,x\n1,2020-01-05\n2,2020-01-06\n", "not a plain number"),
+        ("y,x\n1,2019/20\n2,2020/21\n", "looks like a date"),
         ("y,x\n1,5%\n2,5%\n", "0.12"),
         ("y,x\n1,a\n2,#REF!\n", "row 2: '#REF!'"),
         ("y,x\n1,male\n2,Male\n3,male\n", "row 2: 'Male' looks like 'male'"),
