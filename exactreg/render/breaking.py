@@ -6,6 +6,7 @@ from exactreg.render import boxes as b
 from exactreg.render.boxes import Box, row
 
 Measure = Callable[[Box], int]
+_CONTINUED = row(*[b.SPACE] * 5, b.DOTS)  # set off, or it would seem to cut a number short
 _HALF = row(b.Digits("1"), b.Sign("/"), b.Digits("2"))
 
 
@@ -56,6 +57,9 @@ def _opened(box: Box, room: int, measure: Measure) -> Iterator[Box]:
             *start, last = _opened(base, room - 4, measure)
             yield from [*start, box._replace(base=last)]
             return
+        case b.Array(rows, _, True):
+            listed: list[Box] = [b.separated(list(cells)) for cells in rows]
+            parts = [b.Sign("["), b.separated(listed, b.Sign(";", "comma")), b.Sign("]")]
         case b.Array():
             yield from _strips(box, room, measure)
             return
@@ -81,7 +85,7 @@ def _strips(array: b.Array, room: int, measure: Measure) -> Iterator[Box]:
     start, width = 0, len(array.rows[0])
     while start < width:
         stop = start + 1
-        while stop < width and measure(columns(start, stop + 1)) <= room - 2:
+        while stop < width and measure(columns(start, stop + 1)) <= room - 4:
             stop += 1
-        yield columns(start, stop) if stop == width else row(columns(start, stop), b.DOTS)
+        yield columns(start, stop) if stop == width else row(columns(start, stop), _CONTINUED)
         start = stop

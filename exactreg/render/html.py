@@ -95,7 +95,7 @@ class _Page:
         html = "".join(
             self.citation(part)
             if isinstance(part, d.Citation)
-            else escape(part)
+            else "<wbr>".join(map(escape, paper.runs(part)))
             if isinstance(part, str)
             else self.maths(part, display=display)
             for part in text
@@ -105,8 +105,9 @@ class _Page:
     def citation(self, citation: d.Citation) -> str:
         """The fact itself, which shows on a hover, a tap or the focus."""
         fact = self.inline(self.layout.inline(say(citation.fact.statement)))
+        is_listed = self.layout.citations.get(citation.fact) == citation  # not so in a closed fold
         return (
-            f'<span class="cite" tabindex="0">[F{citation.number}]'
+            f'<span class="cite" tabindex="0">[{f"F{citation.number}" if is_listed else "fact"}]'
             f'<span role="tooltip">{fact}</span></span>'
         )
 
@@ -142,7 +143,7 @@ class _Page:
             case d.Display(equations):
                 return _tag("div", "\n".join(map(self.equation, equations)), "equations")
             case d.Grid():
-                return self.table(block)
+                return "".join(self.table(strip.table) for strip in paper.strips(block))
             case d.Numbered(number, text, body):
                 sentence = _tag("p", _tag("span", f"{number}.", "number") + self.inline(text))
                 return _tag("div", sentence + self.blocks(body), "step beat")

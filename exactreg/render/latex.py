@@ -28,6 +28,7 @@ _PREAMBLE = r"""\documentclass[11pt,fleqn]{article}
 \setlength{\parskip}{6pt}
 \setlength{\mathindent}{0.8em}
 \setlength{\LTleft}{2em}
+\setcounter{LTchunksize}{100} %% a table is then aligned on the first run
 \setlength{\emergencystretch}{12em}
 \AtBeginDocument{\abovedisplayskip=4pt \belowdisplayskip=4pt}
 \allowdisplaybreaks
@@ -111,7 +112,7 @@ def _table(strip: paper.Strip) -> str:
     )
     head, *body = (" & ".join(map(_inline, cells)) + r" \\" for cells in (header, *rows))
     start = rf"{{\small\renewcommand{{\arraystretch}}{{1.2}}\begin{{longtable}}{{{columns}}} \hline"
-    lines = [start, *[head + r" \hline\endhead"] * any(header), *body, r"\hline\end{longtable}}"]
+    lines = [start, *[head + r" \hline"] * any(header), *body, r"\hline\end{longtable}}"]
     return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@
     align(center, text(9pt, muted, counter(page).display()))
   }
 })
-#set text(font: "New Computer Modern", size: 11pt, weight: 450)
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 11pt, weight: 450)
 #set par(leading: 0.62em, spacing: 0.95em)
 #set block(spacing: 0.95em)
 #show heading.where(level: 1): set text(19pt, weight: "bold")

@@ -1,0 +1,89 @@
+"""The routes of the page, and the guards in front of them."""
+
+from typing import Any
+
+import flask
+import waitress
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from exactreg.errors import InputError
+from exactreg.limits import Limit
+from exactreg.render.typst_maths import asset
+from exactreg.web.worker import Worker
+
+ADDRESS = "127.0.0.1"
+REQUEST = Limit(5_000_000, "bytes in one request")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def application(worker: Worker) -> flask.Flask:
+    app = flask.Flask(__name__)
+    app.config.update(TRUSTED_HOSTS=[ADDRESS, "localhost"], MAX_CONTENT_LENGTH=REQUEST.most)
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        if flask.request.origin not in (None, f"http://{flask.request.host}"):
+            flask.abort(403, "only this page may use this server")
+
+    @app.after_request
+    def restrict(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.get("/")
+    def page() -> flask.Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/sheet.<any(css, js):kind>")
+    def shared_with_html_files(kind: str) -> flask.Response:
+        mimetype = "text/css" if kind == "css" else "text/javascript"
+        return flask.Response(asset(f"sheet.{kind}"), mimetype=mimetype)
+
+    @app.post("/<any(catalogue, load, solve, check, download):job>")
+    def work(job: str) -> tuple[Any, int]:
+        if not isinstance(sent := flask.request.get_json(), dict):
+            flask.abort(400, "a request must be a JSON object")
+        is_abandoned = flask.request.environ.get("waitress.client_disconnected", lambda: False)
+        reply, status = worker.run(job, sent, is_abandoned)
+        if isinstance(reply, bytes):
+            return flask.Response(reply, mimetype="application/octet-stream"), status
+        return reply, status
+
+    @app.errorhandler(InputError)
+    def stopped(error: InputError) -> tuple[Any, int]:
+        return _refusal(str(error)), 422
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> tuple[Any, int]:
+        if isinstance(error, RequestEntityTooLarge):
+            cause = f"this is past the limit of {REQUEST.most:,} {REQUEST.what}"
+            return _refusal(f"{cause}\nSave the data, and run: exactreg fit DATA FORMULA"), 413
+        return _refusal(error.description or error.name), error.code or 500
+
+    return app
+
+
+def _refusal(message: str) -> dict[str, Any]:
+    return {"errors": [{"field": "", "message": message}]}
+
+
+def server(worker: Worker, port: int) -> Any:
+    """Bound to the loopback address, but not yet running. Port 0 is any that is free."""
+    try:
+        return waitress.create_server(
+            application(worker),
+            host=ADDRESS,
+            port=port,
+            threads=8,
+            max_request_body_size=10 * REQUEST.most,  # up to here, the refusal is our own
+            channel_request_lookahead=1,  # so that it notices when the page withdraws a request
+        )
+    except OSError as error:
+        raise InputError(
+            f"port {port} cannot be used ({error.strerror})", "Choose another, or leave out --port."
+        ) from None

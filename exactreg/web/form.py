@@ -1,0 +1,181 @@
+"""The page's form, to and from the text of a problem file.
+
+The page solves that text, so the file that it offers for download gives the same answers.
+"""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from exactreg.data import read_text
+from exactreg.data.cells import read_number
+from exactreg.errors import InputError, at
+from exactreg.exact import significant
+from exactreg.problems import Problem
+
+_LISTS = ("symbols", "rounded", "names")
+_ARRAYS = ("X", "y", "XtX", "Xty", "counts", "means", "variances", "weights", "covariance")
+_NUMBER = r"[-+−]?\.?\d[\d./]*(?:[eE][-+]?\d+)?"
+_BARE_NUMBERS = re.compile(rf"{_NUMBER}(?:(?: *[,;] *| +){_NUMBER})+")
+
+
+class Form(NamedTuple):
+    """Every value is the text of one field. An empty field is as good as none."""
+
+    top: dict[str, str]
+    givens: list[dict[str, str]]  # each has a name and a value
+    model: dict[str, str]
+    questions: list[dict[str, str]]
+
+    @classmethod
+    def received(cls, sent: Any) -> "Form":
+        def fields(part: Any) -> dict[str, str]:
+            return {key: text.strip() for key, text in part.items() if text.strip()}
+
+        try:
+            top, model = (fields(sent.get(key, {})) for key in ("top", "model"))
+            givens, questions = ([*map(fields, sent.get(k, []))] for k in ("givens", "questions"))
+        except (AttributeError, TypeError):
+            raise InputError("this is not the page's form", "Reload the page.") from None
+        return cls(top, givens, model, questions)
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Form":
+        """Claims are left out: they would be false as soon as a number was changed."""
+        top = {key: getattr(problem, key) for key in ("title", "symbols", "rounded", "digits")}
+        model = dict(problem.model or {})
+        if problem.folder and (file := problem.data_file):
+            model["data"] = read_text(file)
+        return cls(
+            _shown(top | {"assume": "\n".join(problem.assume)}),
+            [_shown({"name": name, "value": value}) for name, value in problem.givens.items()],
+            _shown(model),
+            [
+                _shown(
+                    question._asdict()
+                    | {"claim": None, "id": None if question.id == str(i) else question.id}
+                    | {"points": question.points and significant(question.points, 12).normalize()}
+                )
+                for i, question in enumerate(problem.questions, 1)
+            ],
+        )
+
+    def problem_file(self) -> str:
+        tables = [list(_entries(self.top))]
+        if self.givens:
+            tables.append(["[given]", *self._givens()])
+        if self.model:
+            with at("model"):
+                tables.append(["[model]", *_entries(self.model)])
+        tables += [["[[question]]", *_entries(question)] for question in self.questions]
+        return "\n\n".join("\n".join(lines) for lines in tables if lines) + "\n"
+
+    def _givens(self) -> Iterator[str]:
+        names = [given.get("name", "") for given in self.givens]
+        for name, given in zip(names, self.givens, strict=True):
+            with at(f"given {name}"):
+                if not name or names.count(name) > 1:
+                    raise InputError("this needs a name of its own", "Call it A, say, or y2.")
+                yield f"{_key(name)} = {_quoted(_maths(given.get('value', '')))}"
+
+    def field(self, error: InputError) -> str:
+        """Where on the page the error belongs: the innermost of its places that is a field."""
+        fields = {key: key for key in ("symbols", "assume", "model", *self.model)}
+        for i, given in enumerate(self.givens):
+            fields[f"given {given.get('name', '')}"] = f"given {i}"
+        for i, question in enumerate(self.questions):
+            fields[f"question {question.get('id', i + 1)}"] = f"question {i}"
+        return next((fields[place] for place in reversed(error.places) if place in fields), "")
+
+
+# From fields to TOML
+
+
+def _entries(fields: Mapping[str, str]) -> Iterator[str]:
+    for key, text in fields.items():
+        with at(key):
+            yield f"{_key(key)} = {_value(key, text)}"
+
+
+def _value(key: str, text: str) -> str:
+    if key in (*_LISTS, "assume"):
+        items = text.splitlines() if key == "assume" else re.split(r"[,\t\n]", text)
+        items = " ".join(items).split() if key in ("symbols", "rounded") else items
+        return f"[{', '.join(_quoted(item.strip()) for item in items if item.strip())}]"
+    is_number = re.fullmatch(r"(0|[1-9][0-9]{0,17})(\.[0-9]+)?", text)
+    if (is_number and key in ("digits", "points", "n")) or key == "intercept":
+        return text if is_number or text in ("true", "false") else _quoted(text)
+    if key in _ARRAYS:
+        return _quoted(f"[{text}]" if _BARE_NUMBERS.fullmatch(text) else _maths(text))
+    return _quoted(text)
+
+
+def _maths(text: str) -> str:
+    """Rows on lines of their own, or cells pasted from a spreadsheet, are a matrix."""
+    if "[" in text or not re.search(r"[\t\n]", text):
+        return text
+    lines = [line for line in text.splitlines() if line.strip()]
+    if "\t" in text:
+        lines = [", ".join(map(_cell, line.rstrip().split("\t"))) for line in lines]
+    return f"[{'; '.join(line.strip(' ;') for line in lines)}]"
+
+
+def _cell(cell: str) -> str:
+    """In a spreadsheet's cell a comma is part of the number, and must not separate two."""
+    if not (cell := cell.strip()):
+        raise InputError("one of the pasted cells is empty", "Fill it in, with 0 if that is meant.")
+    if "," in cell:
+        grouped, decimal = (read_number(cell, mark) is not None for mark in ".,")
+        if grouped == decimal:
+            raise InputError(
+                f"the cell {cell[:30]} is not clearly one number",
+                "Write a decimal point, and no separator of thousands.",
+            )
+        cell = cell.replace(",", "") if grouped else cell.replace(".", "").replace(",", ".")
+    return cell
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"\w+", key, re.ASCII) else _basic(key)
+
+
+def _quoted(text: str) -> str:
+    """A literal string keeps a table of data readable."""
+    if "\n" in text and "'''" not in text and re.sub(r"[\t\n]", "", text).isprintable():
+        return f"'''\n{text}'''"
+    return _basic(text)
+
+
+def _basic(text: str) -> str:
+    """TOML's usual strings are JSON's, but for one control character."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+# From a problem to fields
+
+
+def _shown(values: Mapping[str, Any]) -> dict[str, str]:
+    return {key: _text(key, value) for key, value in values.items() if value not in (None, "", ())}
+
+
+def _text(key: str, value: Any) -> str:
+    if isinstance(value, Mapping):
+        columns = [[name, *_listed(cells)] for name, cells in value.items()]
+        rows = ([_text("", cell) for cell in row] for row in zip_longest(*columns, fillvalue=""))
+        csv.writer(table := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(rows)
+        return table.getvalue()
+    if isinstance(value, list | tuple):
+        items = ", ".join(_text("", item) for item in value)
+        return items if key in _LISTS else f"[{items}]"
+    if isinstance(value, Decimal) and key == "points":
+        return f"{value:f}"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _listed(cells: Any) -> list[Any]:
+    return cells if isinstance(cells, list) else [cells]

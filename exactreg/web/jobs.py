@@ -1,0 +1,131 @@
+"""What the page asks for. Each job takes the request's JSON, and runs in the worker."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from exactreg import grading, problems, render
+from exactreg.errors import InputError
+from exactreg.grading.verdicts import CREDIT
+from exactreg.problems import ASKS, Problem
+from exactreg.render import Document, html
+from exactreg.web.form import Form
+
+Request = dict[str, Any]
+_HANDOUT = "handout"  # the level of detail below "answer"
+
+
+def catalogue(request: Request) -> Any:
+    """The worked examples, and every ask with the call that starts it off."""
+    titles = {name: problems.load(file).title for name, file in problems.examples().items()}
+    asks = [
+        {
+            "name": ask.name,
+            "topic": ask.topic,
+            "usage": ask.usage,
+            "about": " ".join((ask.function.__doc__ or "").split()),
+            "required": [p.name for p in ask.parameters.values() if p.default is p.empty],
+        }
+        for ask in ASKS.values()
+    ]
+    return {"examples": list(titles.items()), "asks": asks}
+
+
+def load(request: Request) -> Any:
+    """The form of a worked example, or of the text of a problem file."""
+    if "example" in request:
+        return Form.of(problems.load(problems.example(str(request["example"]))))._asdict()
+    return Form.of(problems.loads(str(request.get("text"))))._asdict()
+
+
+def solve(request: Request) -> Any:
+    """A faulty question is reported, and the others are still answered."""
+    problem, detail = _problem(request), _detail(request)
+    document, solved, errors = problems.document(problem, []), {}, []
+    for question in problem.questions:
+        try:
+            outcome = problem.answer(question)
+            solved[question] = problems.solved(problem, question, outcome, _printed(detail))
+        except InputError as error:
+            errors.append(_placed(error, request))
+    if detail == _HANDOUT:
+        document = problems.handout(replace(problem, questions=tuple(solved)))
+    else:
+        document = document._replace(sections=list(solved.values()))
+    return {"html": html.fragment(document, _printed(detail)), "errors": errors}
+
+
+def check(request: Request) -> Any:
+    """The verdict on an answer to the question whose place in the form is given."""
+    problem, place = _problem(request), request.get("question")
+    if not isinstance(place, int) or place not in range(len(problem.questions)):
+        raise InputError("there is no such question", "Type the question first.")
+    question = problem.questions[place]
+    judgement = grading.check(
+        problem.answer(question),
+        str(request.get("answer", "")),
+        digits=question.digits or problem.digits,
+    )
+    earns = CREDIT[judgement.verdict] > 0
+    return {"verdict": judgement.verdict, "feedback": judgement.feedback, "earns": earns}
+
+
+def download(request: Request) -> bytes:
+    format, detail = request.get("format"), _detail(request)
+    if format == "toml":
+        return Form.received(request.get("form")).problem_file().encode("utf-8", "replace")
+    if not isinstance(format, str) or format not in render.FORMATS:
+        raise InputError(f"there is no format called {format}", "Choose one from the page.")
+    content = render.write(_document(_problem(request), detail), format, _printed(detail))
+    return content if isinstance(content, bytes) else content.encode("utf-8", "replace")
+
+
+JOBS: dict[str, Callable[[Request], Any]] = {
+    job.__name__: job for job in (catalogue, load, solve, check, download)
+}
+
+
+def run(name: str, request: Request) -> tuple[Any, int]:
+    """A job's reply, and its HTTP status."""
+    try:
+        return JOBS[name](request), 200
+    except InputError as error:
+        return {"errors": [_placed(error, request)]}, 422
+
+
+def warm_up() -> None:
+    """Load the fonts and the libraries now, so that the first question is as quick as the rest."""
+    import_module("exactreg.render.drawing")
+    solve({"form": {"questions": [{"ask": "project([1; 2], (3, 1))"}]}})
+
+
+def _problem(request: Request) -> Problem:
+    """It is given no folder, and so may read no file."""
+    return problems.loads(Form.received(request.get("form")).problem_file())
+
+
+def _detail(request: Request) -> str:
+    detail = request.get("detail", "steps")
+    if detail not in (_HANDOUT, *render.DETAILS):
+        raise InputError(f"there is no level of detail {detail}", "Choose one from the page.")
+    return str(detail)
+
+
+def _printed(detail: str) -> str:
+    return "answer" if detail == _HANDOUT else detail
+
+
+def _document(problem: Problem, detail: str) -> Document:
+    is_handout = detail == _HANDOUT
+    return problems.handout(problem) if is_handout else problems.solution_sheet(problem, detail)
+
+
+def _placed(error: InputError, request: Request) -> dict[str, str]:
+    """Beside its field, a message need not name its place."""
+    field = (
+        Form.received(request["form"]).field(error) if error.places and "form" in request else ""
+    )
+    if field:
+        error.places = [place for place in error.places if place.startswith("column ")]
+    return {"field": field, "message": str(error)}
