@@ -59,12 +59,11 @@ def read_column(cells: Sequence[str], marks: Marks) -> Column:
     """Numbers if every cell is a number or missing, and otherwise a factor."""
     if marks.point and (plain := _plain_numbers(cells)):
         return Column(plain, (), plain.bottom > 1)
-    cells = [cell.strip() for cell in cells]
-    filled = ["0" if c in MISSING else c if marks.point else c.translate(_SWAP) for c in cells]
-    filled = [format(Decimal(c), "f") if _SCIENTIFIC.fullmatch(c) else c for c in filled]
-    if plain := _plain_numbers(filled):
-        return Column(plain, [i for i, c in enumerate(cells) if c in MISSING], plain.bottom > 1)
+    cells = list(map(str.strip, cells))
     counts = Counter(cells)
+    if plain := _plain_numbers([_respelled(cell, marks) for cell in counts]):
+        tops = list(map(dict(zip(counts, plain.tops, strict=True)).__getitem__, cells))
+        return Column(Numbers(tops, plain.bottom), _missing(cells), plain.bottom > 1)
     texts = [cell for cell in counts if cell not in MISSING]
     wanted = [cell for cell in texts if cell.lower() not in _MISSING_NUMBER]
     tried = "." if marks.point and "," not in "".join(wanted) else ".,"
@@ -85,6 +84,16 @@ def read_column(cells: Sequence[str], marks: Marks) -> Column:
     missing = [i for i, cell in enumerate(cells) if cell not in value]
     decimals = any(v.denominator > 1 and "/" not in cell for cell, v in value.items())
     return Column(Numbers(tops, distinct.bottom, distinct.whole), missing, decimals)
+
+
+def _respelled(cell: str, marks: Marks) -> str:
+    """With a decimal point and no exponent, where that is all it takes to make it plain."""
+    cell = "0" if cell in MISSING else cell if marks.point else cell.translate(_SWAP)
+    return format(Decimal(cell), "f") if _SCIENTIFIC.fullmatch(cell) else cell
+
+
+def _missing(cells: list[str]) -> list[int]:
+    return [] if MISSING.isdisjoint(cells) else [i for i, c in enumerate(cells) if c in MISSING]
 
 
 def _plain_numbers(cells: Sequence[str]) -> Numbers | None:
@@ -183,7 +192,7 @@ def _factor(cells: list[str], texts: list[str], doubt: InputError | None) -> Col
                     "Open the workbook in a spreadsheet program, and save it again.",
                 )
         raise _bad_cell(fault, cells, "is a spreadsheet's error", "Correct or empty the cell.")
-    missing = [i for i, cell in enumerate(cells) if cell in MISSING]
+    missing = _missing(cells)
     if {text.upper() for text in texts} <= set(LOGICAL):
         return Column(Factor([int(c.upper() == "TRUE") for c in cells], LOGICAL), missing)
     levels = {text: tidy_text(text) for text in sorted(texts, key=_alphabetical)}

@@ -1,7 +1,6 @@
 """A design: the rows of X with their response and weights, and every sum over them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -125,15 +124,11 @@ class Design:
 
     def _collapsed_products(self) -> CrossProducts:
         """Each distinct row once, weighted by how often it occurs."""
-        k, first = len(self.names), self._groups.first
-        columns = [*self._columns(first), ones(len(first))]
-        sizes = self._by_group(self._w or ones(self.n))
-        products = _unpacked(sums.cross(columns, columns, sizes), k, self.n)
-        if self._y is None:
-            return products
-        totals = self._by_group(self._y * self._w if self._w else self._y)
-        Xty = sums.cross(columns[:k], [totals], None).as_vector()
-        return replace(products, Xty=Xty, yty=self._yty(self._y), sum_y=totals.sum())
+        columns, (sizes, totals, yty) = self._columns(self._groups.first), self._within_groups
+        XtX = sums.cross(columns, columns, sizes)
+        Xt1, *Xty = sums.cross(columns, [sizes, totals] if totals else [sizes], None).columns()
+        sum_y = totals.sum() if totals else None
+        return CrossProducts(XtX, Xty[0] if Xty else None, yty, Xt1, sizes.sum(), sum_y, self.n)
 
     def running(self) -> Iterator[CrossProducts]:
         """The cross-products of the first row, of the first two, and so on."""
@@ -162,14 +157,10 @@ class Design:
 
     def pure_error(self) -> tuple[Scalar, int]:
         """The sum of squares of y within groups of equal predictors, and the number of groups."""
-        assert self._y is not None
-        w = self._w or ones(self.n)
-        totals, sizes = self._by_group(self._y * w).values(), self._by_group(w).values()
-        between = total(divide(t * t, size) for t, size in zip(totals, sizes, strict=True))
-        return self._yty(self._y) - between, len(sizes)
-
-    def _yty(self, y: Numbers) -> Scalar:
-        return sums.cross([y], [y], self._w).at(0)
+        sizes, totals, yty = self._within_groups
+        assert totals is not None
+        between = total(map(divide, (totals * totals).values(), sizes.values()))
+        return yty - between, len(sizes)
 
     # One value for each row
 
@@ -202,8 +193,15 @@ class Design:
         group = {key: i for i, key in enumerate(some_row)}
         return Groups(list(some_row.values()), list(map(group.__getitem__, keys)))
 
-    def _by_group(self, column: Numbers) -> Numbers:
-        return sums.group_sums(column, self._groups.of_row, len(self._groups.first))
+    @remembered
+    def _within_groups(self) -> tuple[Numbers, Numbers | None, Scalar | None]:
+        """Each group's weight and weighted total of y; and yᵀWy."""
+        y, w, (first, of_row) = self._y, self._w, self._groups
+        sizes = sums.group_sums(w or ones(self.n), of_row, len(first))
+        if y is None:
+            return sizes, None, None
+        wy = y * w if w else y
+        return sizes, sums.group_sums(wy, of_row, len(first)), (wy * y).sum()
 
 
 class _MatrixDesign(Design):

@@ -61,7 +61,12 @@ def header_position(rows: list[list[str]], wanted: Collection[str]) -> int:
 def find_body(rows: list[list[str]], separator: str, wanted: Collection[str]) -> Body:
     position = header_position(rows, wanted)
     header = rows[position]
-    body = [row for row in rows[position + 1 :] if _is_data(row, header)]
+    body = [  # most rows end in a digit, which is quick to see
+        row
+        for row in rows[position + 1 :]
+        if (row and row[-1][-1:].isdigit() and "#" not in row[0] and row != header)
+        or _is_data(row, header)
+    ]
     names = [tidy_text(name) for name in header]
     notes = []
     while body and (note := _footer(body, names)):
@@ -81,8 +86,6 @@ def find_body(rows: list[list[str]], separator: str, wanted: Collection[str]) ->
 
 def _is_data(row: list[str], header: list[str]) -> bool:
     """Not a blank row, a rule, a comment or the header again."""
-    if row and row[0][-1:].isdigit() and row[0][0] != "#" and row != header:
-        return True
     text = "".join(row).strip()
     is_comment = text.startswith("#") and (len(row) < len(header) or text.startswith("# "))
     return bool(text) and row != header and not is_comment and not _RULE.fullmatch(text)

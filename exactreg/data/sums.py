@@ -68,22 +68,28 @@ def cross(left: Sequence[Numbers], right: Sequence[Numbers], weights: Numbers | 
         right = [column * weights for column in right]
     if loose:
         return Matrix.of((len(left), len(right)), (_dot(a, b) for a in left for b in right))
+    if _worth_packing([*left, *right], 600_000):
+        return _packed_cross(left, right)
+    L = _tops(left)
+    dots = L @ (L if right is left else _tops(right)).T
+    if all(column.bottom == 1 for column in (*left, *right)):
+        return dots
+    return _rescaled(dots.numerators()[0], left, right)
+
+
+def _packed_cross(left: Sequence[Numbers], right: Sequence[Numbers]) -> Matrix:
+    from exactreg.data.packed import inner_products
+
+    tops = [column.tops for column in left]
+    dots = inner_products(tops, tops if right is left else [column.tops for column in right])
+    return _rescaled(list(chain.from_iterable(dots)), left, right)
+
+
+def _rescaled(dots: list[int], left: Sequence[Numbers], right: Sequence[Numbers]) -> Matrix:
+    """The dot products of the columns, from those of their tops."""
     (down, below), (across, beside) = _common(left), _common(right)
     scales = [a * b for a in down for b in across]
-    sums = _integer_dots(left, right)
-    return Matrix.over((len(left), len(right)), list(map(mul, sums, scales)), below * beside)
-
-
-def _integer_dots(left: Sequence[Numbers], right: Sequence[Numbers]) -> list[int]:
-    """The dot products of the columns' tops, row by row of the result."""
-    if _worth_packing([*left, *right], 600_000):
-        from exactreg.data.packed import inner_products
-
-        tops = [column.tops for column in left]
-        sums = inner_products(tops, tops if right is left else [column.tops for column in right])
-        return list(chain.from_iterable(sums))
-    L = _tops(left)
-    return (L @ (L if right is left else _tops(right)).T).numerators()[0]
+    return Matrix.over((len(left), len(right)), list(map(mul, dots, scales)), below * beside)
 
 
 def _tops(columns: Sequence[Numbers]) -> Matrix:
