@@ -18,12 +18,13 @@ from exactreg.render.figures import COLOURS
 from exactreg.render.latex_maths import latex
 from exactreg.render.layout import Layout
 from exactreg.render.spoken import spoken
-from exactreg.steps import Prose, say
+from exactreg.steps import Prose
 from exactreg.steps import figures as f
 
-_WIDTH, _HEIGHT, _CAPTION = 5.4, 3.1, 0.7  # inches
-_MARGINS = {"left": 0.72, "right": 0.25, "bottom": 0.52, "top": 0.36}
+_WIDTH, _HEIGHT, _CAPTION = 5.4, 3.2, 0.6  # inches
+_MARGINS = {"left": 0.72, "right": 0.25, "bottom": 0.64, "top": 0.36}
 _MOST_LETTERS = 60
+_BACKING = {"facecolor": COLOURS["paper"], "edgecolor": "none", "pad": 0.5}
 _STYLE: Any = {
     "font.family": ["STIXGeneral", "DejaVu Sans"], "font.size": 11, "mathtext.fontset": "cm",
     "text.usetex": False, "text.color": COLOURS["ink"], "axes.labelcolor": COLOURS["ink"],
@@ -117,15 +118,17 @@ class _Artist:
             top=(bottom + _HEIGHT - margins["top"]) / height,
             wspace=0.1,
         )
-        row = grid.subplots(sharex=True, sharey=True, squeeze=False)[0]
+        row = grid.subplots(sharey=True, squeeze=False)[0]
         for axes, panel in zip(row, figure.panels, strict=True):
             for mark in panel.marks:
-                self.mark(axes, mark)
+                self.mark(axes, mark, backed=panel.axes is not None)
         for axes, panel in zip(row, figure.panels, strict=True):
+            axes.update_datalim([corner for other in row for corner in other.dataLim.get_points()])
             self.frame(axes, panel)
+        plot.align_xlabels(row)
 
     def frame(self, axes: Axes, panel: f.Panel) -> None:
-        axes.margins(0.07, 0.14)
+        axes.margins(0.09, 0.23 if any(isinstance(m, f.Label) for m in panel.marks) else 0.08)
         if panel.to_scale:
             axes.set_aspect("equal", "datalim")
         if panel.title.parts:
@@ -138,15 +141,16 @@ class _Artist:
         for drawn, axis in zip((axes.xaxis, axes.yaxis), panel.axes, strict=True):
             drawn.set_label_text(self.text(axis.label))
             if axis.ticks:
-                labels = [self.text(say("{}", tick)) for tick in axis.ticks]
-                drawn.set_ticks(list(map(float, axis.ticks)), labels)
+                labels = [_stacked(self.text(text)) for _, text in axis.ticks]
+                drawn.set_ticks([float(place) for place, _ in axis.ticks], labels)
             else:
-                drawn.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=axis.counts))
+                drawn.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=axis.counts))
             if axis.from_zero:
                 (axes.set_xlim if drawn is axes.xaxis else axes.set_ylim)(0, None)
         axes.label_outer()
 
-    def mark(self, axes: Axes, mark: f.Mark) -> None:
+    def mark(self, axes: Axes, mark: f.Mark, *, backed: bool) -> None:
+        """A `backed` label hides any line that passes behind it."""
         colour = COLOURS[mark.tone]
         look: Any = {"color": colour, "label": self.text(getattr(mark, "legend", Prose()))}
         match mark:
@@ -160,7 +164,7 @@ class _Artist:
                 )
             case f.Region(points):
                 axes.fill(*_columns(points), alpha=0.22, lw=0, **look)
-            case f.Strokes(ends):
+            case f.Strokes(ends) if ends:
                 gap = (float("nan"),) * 2
                 axes.plot(*_columns([p for pair in ends for p in (*pair, gap)]), lw=1.1, **look)
             case f.Arrow(start, end):
@@ -169,18 +173,25 @@ class _Artist:
                 axes.update_datalim([_place(start), _place(end)])
             case f.Label(point, text, (across, up)):
                 axes.annotate(
-                    self.text(text),
+                    _stacked(self.text(text)),
                     _place(point),
                     (6 * across, 6 * up),
                     textcoords="offset points",
                     ha=("center", "left", "right")[across],
                     va=("center", "bottom", "top")[up],
                     color=colour,
-                    size=10.5,
+                    size=10,
+                    bbox=_BACKING if backed else None,
                 )
+
+
+def _stacked(label: str) -> str:
+    """A label that is only a fraction is narrower with a bar."""
+    return re.sub(r"^(\$(?:\{-\})?)(\d+)\{/\}(\d+)\$$", r"\1\\dfrac{\2}{\3}$", label)
 
 
 def _mathtext(source: str) -> str:
     """matplotlib reads a part of LaTeX, and spaces some signs differently."""
     source = re.sub(r"\\([lg])e ", r"\\\1eq ", source)
+    source = re.sub(r"-(?! )", "{-}", source)
     return source.replace(r"\lbrace", r"\{").replace(r"\rbrace", r"\}").replace("/", "{/}")

@@ -58,10 +58,10 @@ Mark = Dots | Curve | Region | Strokes | Arrow | Label
 
 
 class Axis(NamedTuple):
-    """`ticks` are exact places to mark. An axis that `counts` is marked at whole numbers."""
+    """`ticks` are places with their labels. An axis that `counts` is marked at whole numbers."""
 
     label: Prose
-    ticks: Sequence[Any] = ()
+    ticks: Sequence[tuple[Any, Prose]] = ()
     counts: bool = False
     from_zero: bool = False
 
@@ -76,7 +76,7 @@ class Panel(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """Its panels stand side by side, on the same scales."""
+    """Its panels stand side by side, and span the same ranges."""
 
     caption: Prose
     panels: Sequence[Panel]

@@ -7,9 +7,9 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import Any, NamedTuple
 
 from exactreg.data import read_text
@@ -22,6 +22,8 @@ _LISTS = ("symbols", "rounded", "names")
 _ARRAYS = ("X", "y", "XtX", "Xty", "counts", "means", "variances", "weights", "covariance")
 _NUMBER = r"[-+−]?\.?\d[\d./]*(?:[eE][-+]?\d+)?"
 _BARE_NUMBERS = re.compile(rf"{_NUMBER}(?:(?: *[,;] *| +){_NUMBER})+")
+
+_COLUMN = re.compile(r'(\w+|".*") *= *[\["]')  # a line of data as a problem file has it: x = [1, 2]
 
 
 class Form(NamedTuple):
@@ -51,6 +53,9 @@ class Form(NamedTuple):
         model = dict(problem.model or {})
         if problem.folder and (file := problem.data_file):
             model["data"] = read_text(file)
+        data, names = model.get("data"), [*problem.symbols, *problem.givens]
+        if isinstance(data, Mapping) and not _is_plain(data, names):
+            model["data"] = "\n".join(starmap(_column, data.items()))
         return cls(
             _shown(top | {"assume": "\n".join(problem.assume)}),
             [_shown({"name": name, "value": value}) for name, value in problem.givens.items()],
@@ -110,6 +115,8 @@ def _value(key: str, text: str) -> str:
     is_number = re.fullmatch(r"(0|[1-9][0-9]{0,17})(\.[0-9]+)?", text)
     if (is_number and key in ("digits", "points", "n")) or key == "intercept":
         return text if is_number or text in ("true", "false") else _quoted(text)
+    if key == "data" and all(map(_COLUMN.match, lines := [*filter(None, text.splitlines())])):
+        return f"{{ {', '.join(lines)} }}"
     if key in _ARRAYS:
         return _quoted(f"[{text}]" if _BARE_NUMBERS.fullmatch(text) else _maths(text))
     return _quoted(text)
@@ -165,7 +172,7 @@ def _shown(values: Mapping[str, Any]) -> dict[str, str]:
 
 def _text(key: str, value: Any) -> str:
     if isinstance(value, Mapping):
-        columns = [[name, *_listed(cells)] for name, cells in value.items()]
+        columns = [[name, *cells] for name, cells in value.items()]
         rows = ([_text("", cell) for cell in row] for row in zip_longest(*columns, fillvalue=""))
         csv.writer(table := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(rows)
         return table.getvalue()
@@ -177,5 +184,18 @@ def _text(key: str, value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _listed(cells: Any) -> list[Any]:
-    return cells if isinstance(cells, list) else [cells]
+def _is_plain(data: Mapping[str, Any], names: Collection[str]) -> bool:
+    """Whether a table of text can hold the columns: no cell uses a given or a symbol."""
+    return all(
+        isinstance(cells, list) and not {*re.findall(r"[^\W\d]\w*", _text("", cells))} & {*names}
+        for cells in data.values()
+    )
+
+
+def _column(name: str, cells: Any) -> str:
+    def literal(cell: Any) -> str:
+        if isinstance(cell, list):
+            return f"[{', '.join(map(literal, cell))}]"
+        return _basic(cell) if isinstance(cell, str) else _text("", cell)
+
+    return f"{_key(name)} = {literal(cells)}"

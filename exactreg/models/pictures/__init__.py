@@ -1,0 +1,39 @@
+"""Pictures, for the asks where people would rather look. Each module is imported on first use."""
+
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import provisos
+from exactreg.result import ASKS, Result
+
+# Each function that makes a picture from a Result, and the asks that it illustrates.
+PICTURES = {
+    "fits.fit": "coefficients solutions fitted residuals rss r_squared summary",
+    "fits.leverages": "leverage leverages",
+    "geometry.line_of_solutions": "solutions solve",
+    "geometry.projection": "project fitted",
+    "estimators.distribution": "distribution",
+    "estimators.rivals": "blue ols_is_blue",
+}
+
+
+def _illustrate(makers: list[str], result: Result) -> list[Any]:
+    """A maker raises Undefined where its picture does not apply: to symbols, say."""
+    figures = []
+    for maker in makers:
+        module, function = maker.split(".")
+        try:
+            with provisos.recording(keep=False):
+                figure = getattr(import_module(f"{__name__}.{module}"), function)(result)
+        except (Undefined, InputError):  # the latter for a picture that is past a limit
+            continue
+        figures.append(figure)
+    return figures
+
+
+def attach() -> None:
+    for name, ask in ASKS.items():
+        if makers := [maker for maker, asks in PICTURES.items() if name in asks.split()]:
+            ask.illustrate = partial(_illustrate, makers)

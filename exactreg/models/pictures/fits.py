@@ -1,0 +1,145 @@
+"""Pictures of the observations: the fit through them, their leverages, and a break among them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from exactreg import exact
+from exactreg.exact import Matrix
+from exactreg.models import fitting
+from exactreg.models.model import Model
+from exactreg.models.pictures.plotting import labelled, real, require, short, spaced
+from exactreg.notation import Name, Node, Value, scaled, sum_of
+from exactreg.notation.operations import observation
+from exactreg.result import Result
+from exactreg.steps import Prose, equal, say
+from exactreg.steps.figures import Axis, Curve, Dots, Figure, Label, Mark, Panel, Strokes
+
+_MOST_DOTS, _MOST_STROKES, _MOST_LABELS = 500, 60, 7
+_HIGHEST_POWER = 10
+
+
+class Scatter(NamedTuple):
+    """The observations that are drawn: all of them, or some evenly spaced."""
+
+    places: Sequence[int]
+    rows: list[Matrix]
+    y: list[Any]
+    caveat: Prose
+
+    @classmethod
+    def of(cls, model: Model) -> "Scatter":
+        require(model.is_observed and model.has_rows_of_y)
+        places = range(0, model.design.n, -(-model.design.n // _MOST_DOTS))
+        rows = [model.design.row(i) for i in places]
+        real(entry for row in rows for entry in row.entries)
+        caveat = (
+            say(" One observation in {} is drawn.", places.step) if places.step > 1 else Prose()
+        )
+        return cls(places, rows, real(map(model.y.value.at, places)), caveat)
+
+
+class Polynomial(NamedTuple):
+    """A design whose columns are powers of one of them, x."""
+
+    name: Node
+    x: list[Any]
+    powers: list[int]
+
+    @classmethod
+    def of(cls, model: Model, scatter: Scatter) -> "Polynomial | None":
+        if model.k > _HIGHEST_POWER + 1 or any(term.factors for term in model.design.terms):
+            return None
+        columns = [list(column) for column in zip(*(r.entries for r in scatter.rows), strict=True)]
+        for j, x in enumerate(columns):
+            powers = [_power(column, x) for column in columns]
+            if len(set(x)) > max(1, *powers) and -1 not in powers and len(set(powers)) == model.k:
+                name = Name(model.names[j], verbatim=True) if model.design.formula else Name("x")
+                return cls(name, x, powers)
+        return None
+
+    def curve(self, b: Matrix, x: Sequence[Any]) -> list[tuple[Any, Any]]:
+        """The fitted curve over the range of `x`."""
+        low, high = min(x, key=float), max(x, key=float)
+        across = spaced(low, high, 2 if max(self.powers) == 1 else 60)
+        up = (b.dot(Matrix.vector(t**p for p in self.powers)) for t in across)
+        return list(zip(across, real(up), strict=True))
+
+    def written(self, b: Matrix) -> Prose:
+        def term(p: int, c: Any) -> Node:
+            if exact.sign(c) == -1:
+                return -term(p, -c)
+            return scaled(short(c), self.name if p == 1 else self.name**p) if p else Value(short(c))
+
+        terms = [term(p, c) for p, c in sorted(zip(self.powers, b.entries, strict=True)) if c != 0]
+        return say("{}", equal(Name("ŷ"), sum_of(terms), status="definition"))
+
+
+def _power(column: list[Any], x: list[Any]) -> int:
+    """The p for which the column is xᵖ, or -1."""
+    pairs = list(zip(column, x, strict=True))
+    return next((p for p in range(_HIGHEST_POWER + 1) if all(c == t**p for c, t in pairs)), -1)
+
+
+def _response(model: Model) -> Axis:
+    return Axis(say("{}", Name(model.design.response or "y", verbatim=True)))
+
+
+def fit(result: Result) -> Figure:
+    """The data with the fitted curve; with several predictors, residuals against fitted values."""
+    model = result.scope.model
+    require(result.ask.name != "solutions" or model.is_full_rank)
+    scatter, b = Scatter.of(model), model.b.value
+    fitted = real(row.dot(b) for row in scatter.rows)
+    rss = labelled(model.rss, model.rss.value)
+    if shape := Polynomial.of(model, scatter):
+        data, feet = (list(zip(shape.x, up, strict=True)) for up in (scatter.y, fitted))
+        line = Curve(
+            shape.curve(b, shape.x), legend=shape.written(b) if model.k <= 3 else say("fit")
+        )
+        axes = Axis(say("{}", shape.name)), _response(model)
+        caption = say("The data and the fitted {}", "curve" if max(shape.powers) > 1 else "line")
+    else:
+        data = [(f, y - f) for f, y in zip(fitted, scatter.y, strict=True)]
+        feet = [(f, 0) for f in fitted]
+        line = Curve([(min(fitted, key=float), 0), (max(fitted, key=float), 0)])
+        axes = Axis(say("fitted value")), Axis(say("residual"))
+        caption = say("The residuals against the fitted values")
+    marks: list[Mark] = [line, Dots(data)]
+    if len(data) <= _MOST_STROKES:
+        legend = say("residuals") if shape else Prose()
+        marks.append(Strokes(list(zip(data, feet, strict=True)), "accent", legend))
+    return Figure(say("{}, with {}.{}", caption, rss, scatter.caveat), [Panel(marks, axes)])
+
+
+def leverages(result: Result) -> Figure:
+    """The observation that was asked about stands out, or else the one of greatest leverage."""
+    model = result.scope.model
+    require(model.design.n <= 4 * _MOST_DOTS)
+    numbers, h = model.design.numbers, real(model.leverages.value.entries)
+    asked = result.arguments.get("i")
+    chosen = observation(numbers, asked.value) if asked else h.index(max(h, key=float))
+    points, average = list(zip(numbers, h, strict=True)), model.r.value / model.n.value
+    number, is_few = numbers[chosen], len(h) <= _MOST_LABELS
+    own = labelled(Name(f"h_{number}{',' * (number > 9)}{number}"), h[chosen])
+    level = [(numbers[0] - exact.ONE / 2, average), (numbers[-1] + exact.ONE / 2, average)]
+    marks: list[Mark] = [
+        Curve(level, "muted", say("the average, {}", average), dashed=True),
+        Strokes([((i, 0), (i, each)) for i, each in points] * (len(h) <= _MOST_STROKES), "main"),
+        Dots(points, "main"),
+        Strokes([((number, 0), points[chosen])], "accent"),
+        Dots([points[chosen]], "accent", Prose() if is_few else own),
+    ]
+    across = Axis(say("observation"), counts=True)
+    if is_few:
+        marks += [
+            Label(point, own, tone="accent")
+            if i == chosen
+            else Label(point, say("{}", short(h[i])), (1, 0))
+            for i, point in enumerate(points)
+        ]
+        if (line := fitting.as_line(model)) and line.x.value.is_rational:
+            ticks = [labelled(Name(f"x{i}"), x) for i, x in zip(numbers, line.x.value, strict=True)]
+            is_legible = all(exact.length(x) <= 4 for x in line.x.value)
+            across = across._replace(ticks=list(zip(numbers, ticks, strict=True)) * is_legible)
+    caption = say("The leverage of each observation. They add up to the rank, {}.", model.r.value)
+    return Figure(caption, [Panel(marks, (across, Axis(say("leverage"), from_zero=True)))])
