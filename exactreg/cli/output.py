@@ -39,10 +39,14 @@ class Output(NamedTuple):
             click.echo(_encoded(content), nl=False)
 
 
-def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `--format`, `-o` and `--detail`, and hand them to it as `output`."""
+def output_options(command: Callable[..., None], **more: list[str]) -> Callable[..., None]:
+    """Give a command `--format`, `-o` and `--detail`, and hand them to it as `output`.
 
-    @click.option("--format", type=click.Choice(list(render.FORMATS), False), help="Default: text.")
+    `more` are formats of the command's own, each with its suffixes.
+    """
+    formats = {name: suffixes for name, (_, suffixes) in render.FORMATS.items()} | more
+
+    @click.option("--format", type=click.Choice(list(formats), False), help="Default: text.")
     @click.option(
         "-o", "--output", "file", type=Path, help="Save to this file; its suffix picks the format."
     )
@@ -56,15 +60,13 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_output(format: str | None, file: Path | None, detail: str, **rest: Any) -> None:
         if format == "pdf" and not file and sys.stdout.isatty():
             raise InputError("a PDF cannot be shown in a terminal", "Add -o FILE.pdf.")
-        command(output=Output(format or format_of(file), file, detail), **rest)
+        command(output=Output(format or _format_of(file, formats), file, detail), **rest)
 
     return with_output
 
 
-def format_of(file: Path | None) -> str:
-    by_suffix = {
-        suffix: name for name, (_, suffixes) in render.FORMATS.items() for suffix in suffixes
-    }
+def _format_of(file: Path | None, formats: dict[str, list[str]]) -> str:
+    by_suffix = {suffix: name for name, suffixes in formats.items() for suffix in suffixes}
     if file is None or file.suffix.lower() in by_suffix:
         return by_suffix[file.suffix.lower()] if file else "text"
     raise InputError(

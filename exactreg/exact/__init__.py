@@ -1,6 +1,6 @@
 """Exact numbers and matrices. No other package imports flint, and no flint type leaves this one."""
 
-from exactreg.exact import provisos
+from exactreg.exact import entrywise, provisos
 from exactreg.exact.approx import Approx, approximate
 from exactreg.exact.convert import public, scalar
 from exactreg.exact.decimals import significant, written
@@ -22,6 +22,7 @@ from exactreg.exact.scalars import (
     power,
     reciprocal,
     require_nonzero,
+    require_some_nonzero,
     sign,
     sqrt,
     substitute,
@@ -43,10 +44,10 @@ from exactreg.exact.symbolic import Symbolic, symbol, symbols
 
 __all__ = [
     "ONE", "ZERO", "AffineSet", "Approx", "Element", "Matrix", "Missing", "Once", "Record",
-    "Scalar", "Surd", "Symbolic", "absolute", "approximate", "compare", "digits", "divide",
+    "Scalar", "Surd", "Symbolic", "absolute", "approximate", "compare", "digits", "divide", "entrywise",
     "generalized_inverse", "is_real", "is_scalar", "is_zero", "length", "linear_parts",
     "null_basis", "parametrized", "parse_decimal", "power", "provisos", "pseudoinverse", "public",
-    "ratio", "reciprocal", "remembered", "require_nonzero", "scalar", "side_by_side", "sign",
+    "ratio", "reciprocal", "remembered", "require_nonzero", "require_some_nonzero", "scalar", "side_by_side", "sign",
     "significant", "solution_set", "span", "sqrt", "substitute", "symbol", "symbols", "symbols_in",
     "tidy", "total", "written",
 ]  # fmt: skip

@@ -110,7 +110,7 @@ class Matrix(Displayed):
     @property
     def entries(self) -> tuple[Scalar, ...]:
         if self._entries is None:
-            top, bottom = self._integers()
+            top, bottom = self.integers()
             object.__setattr__(self, "_entries", tuple(ratio(n, bottom) for n in top.entries()))
         return self._entries or ()
 
@@ -119,18 +119,26 @@ class Matrix(Displayed):
         entries, width = self.entries, self.width
         return [entries[i * width : (i + 1) * width] for i in range(self.height)]
 
-    def _integers(self) -> Scaled:
+    def integers(self) -> Scaled:
+        """For the kernel alone: a rational matrix as integers over one denominator."""
         if self._scaled is not None:
             return self._scaled
         bottom = lcm(*{entry.denominator for entry in self.entries})
         limits.MATRIX_DIGITS.check(bottom.bit_length() * 3 // 10 * self.size)
         top = [entry.numerator * (bottom // entry.denominator) for entry in self.entries]
         object.__setattr__(self, "_scaled", (fmpz_mat(*self.shape, top), fmpz(bottom)))
-        return self._integers()
+        return self.integers()
+
+    @property
+    def has_one_denominator(self) -> bool:
+        """Whether it is rational and a common denominator is at hand, or cheap to find."""
+        if self._scaled is not None or not self.is_rational:
+            return self.is_rational
+        return sum(d.bit_length() for d in {entry.denominator for entry in self.entries}) < 50_000
 
     def numerators(self) -> tuple[list[int], int]:
         """A rational matrix's entries as integers, row by row, and a common denominator."""
-        top, bottom = self._integers()
+        top, bottom = self.integers()
         return list(map(int, top.entries())), int(bottom)
 
     def at(self, i: int, j: int | None = None) -> Scalar:
@@ -138,7 +146,7 @@ class Matrix(Displayed):
         i, j = divmod(i, self.width) if j is None else (i, j)
         if self._entries is not None:
             return self._entries[i * self.width + j]
-        top, bottom = self._integers()
+        top, bottom = self.integers()
         return ratio(top[i, j], bottom)
 
     def take(self, rows: Iterable[int] | None, columns: Iterable[int] | None = None) -> "Matrix":
@@ -184,7 +192,7 @@ class Matrix(Displayed):
         if not all(part._scaled for part in parts):
             return Matrix.of(shape, chain(*(part.entries for part in parts)), vector=vector)
         check_size(shape)
-        scaled = [part._integers() for part in parts]
+        scaled = [part.integers() for part in parts]
         bottom = fmpz(lcm(*(int(denominator) for _, denominator in scaled)))
         top = [n for part, d in scaled for n in (part * (bottom // d)).entries()]
         return Matrix._made(shape, None, (fmpz_mat(*shape, top), bottom), vector)
@@ -272,7 +280,7 @@ class Matrix(Displayed):
         check_size(shape)
         vector = (other.is_vector and shape[1] == 1) or (self.is_vector and shape[0] == 1)
         if self.is_rational and other.is_rational:
-            (a, b), (c, d) = self._integers(), other._integers()
+            (a, b), (c, d) = self.integers(), other.integers()
             return Matrix._made(shape, None, (a * c, b * d), vector)
         columns = other.T.rows
         sums = (
@@ -294,7 +302,7 @@ class Matrix(Displayed):
             return self
         half = (self ** (exponent // 2)).reduced()
         if half.is_rational:
-            top, bottom = half._integers()
+            top, bottom = half.integers()
             longest = max(int(n.bit_length()) for n in (bottom, *top.entries())) * 6 // 10
             limits.DIGITS.check(longest, "Use a smaller power.")
             limits.MATRIX_DIGITS.check(longest * self.size, "Use a smaller power.")
@@ -319,7 +327,7 @@ class Matrix(Displayed):
             rows, pivots, minor = reduce_rows(self.rows, self.width)
             scalars.require_nonzero(minor)
             return Matrix.of(self.shape, chain(*rows)), pivots
-        top, bottom, rank = self._integers()[0].rref()
+        top, bottom, rank = self.integers()[0].rref()
         found = [-1]
         for i in range(rank):
             found.append(next(j for j in range(found[-1] + 1, self.width) if top[i, j]))
@@ -327,32 +335,32 @@ class Matrix(Displayed):
         return Matrix._made(self.shape, None, scaled, False), tuple(found[1:])
 
     def rank(self) -> int:
-        return int(self._integers()[0].rank()) if self.is_rational else len(self.rref()[1])
+        return int(self.integers()[0].rank()) if self.is_rational else len(self.rref()[1])
 
     def det(self) -> Scalar:
         self.require_square("a determinant")
         if self.is_rational:
-            top, bottom = self._integers()
+            top, bottom = self.integers()
             return ratio(top.det(), bottom**self.height)
         _, pivots, minor = reduce_rows(self.rows, self.width)
         return minor if len(pivots) == self.height else ZERO
 
     def is_semidefinite(self) -> bool:
         """For a symmetric rational matrix: no eigenvalue is negative, by Descartes' rule of signs."""
-        coefficients = (-self._integers()[0]).charpoly().coeffs()
+        coefficients = (-self.integers()[0]).charpoly().coeffs()
         return all(coefficient >= 0 for coefficient in coefficients)
 
     def inverse(self) -> "Matrix":
         self.require_square("an inverse")
         if not self.is_rational:
             return self.solve(Matrix.identity(self.height))
-        top, bottom = self._integers()
+        top, bottom = self.integers()
         return self._solved(self.shape, top.inv, bottom, fmpz(1), False)
 
     def solve(self, right: "Matrix") -> "Matrix":
         """A⁻¹B, for this invertible A."""
         if self.is_rational and right.is_rational:
-            (a, b), (c, d) = self._integers(), right._integers()
+            (a, b), (c, d) = self.integers(), right.integers()
             return self._solved(right.shape, lambda: a.solve(c), b, d, right.is_vector)
         side = self.height
         rows, pivots, minor = reduce_rows(self.beside(right).rows, side)

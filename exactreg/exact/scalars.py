@@ -1,6 +1,6 @@
 """The operations that take any kind of scalar."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -70,6 +70,13 @@ def require_nonzero(value: Scalar) -> None:
     """Record that the answer holds only where `value` is not 0."""
     if symbols_in(value):
         value.reciprocal()
+
+
+def require_some_nonzero(values: Iterable[Scalar]) -> None:
+    """Record that the answer holds only where these are not all 0."""
+    others = [value for value in values if value != 0]
+    if all(map(symbols_in, others)):
+        require_nonzero(others[0])
 
 
 def sign(value: Scalar) -> int | None:

@@ -180,7 +180,18 @@ def position(value: Any, count: int, what: str) -> int:
     return number - 1
 
 
+def observation(numbers: Sequence[int], number: Any) -> int:
+    """The place among the rows that were kept of the observation with this number."""
+    if (wanted := position(number, numbers[-1], "observation") + 1) not in numbers:
+        raise Undefined(f"observation {wanted} was dropped from the fit")
+    return numbers.index(wanted)
+
+
 def defined(value: Any) -> Any:
+    """A list of nothing but undefined entries is itself undefined."""
+    if isinstance(value, Matrix) and not value.is_rational:
+        if all(isinstance(entry, Missing) for entry in value.entries):
+            defined(value.at(0))
     if isinstance(value, Missing):
         raise Undefined(value.reason)
     return value
@@ -217,7 +228,8 @@ def vector(entries: Sequence[Any]) -> Any:
     parts = [as_scalar(entry) for entry in entries]
     if all(map(is_scalar, parts)):
         return Matrix.vector(parts)
-    return tuple(parts) if all(isinstance(p, str) for p in parts) else blocks([parts])
+    is_list = all(isinstance(part, str) or hasattr(part, "operator") for part in parts)
+    return tuple(parts) if is_list else blocks([parts])  # of words, or of equations
 
 
 def blocks(rows: Sequence[Sequence[Any]]) -> Any:

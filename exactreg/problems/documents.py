@@ -5,6 +5,7 @@ from typing import Any
 
 from exactreg.errors import Undefined, at
 from exactreg.exact import Matrix, is_real
+from exactreg.models import statement
 from exactreg.notation import Name, Node, Value, read
 from exactreg.notation.letters import plain_name
 from exactreg.problems.problem import Problem, Question
@@ -60,7 +61,7 @@ def _opening(problem: Problem) -> Iterator[Line]:
     for equation in problem.scope.assumptions:
         yield say("Assume that {}.", equation)
     if model := problem.scope.model:
-        yield from model.statement()
+        yield from statement(model)
 
 
 def _as_written(problem: Problem, name: str, written: Any) -> Node:

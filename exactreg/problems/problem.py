@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from exactreg.errors import InputError, Undefined, at
-from exactreg.models import LinearModel
+from exactreg.models import Model, build
 from exactreg.notation import Named
 from exactreg.result import Result, Scope
 
@@ -51,11 +51,11 @@ class Problem:
     @property
     def data_file(self) -> Path | None:
         data = (self.model or {}).get("data")
-        if not isinstance(data, str) or "\n" in data:
+        if not isinstance(data, str) or "\n" in data.strip():
             return None
         if self.folder is None:
             raise InputError("no data file can be read here", "Put the data in the problem itself.")
-        return self.folder / data.replace("\\", "/")
+        return self.folder / data.strip().replace("\\", "/")
 
     def answer(self, question: Question) -> Result | Undefined:
         """Either outcome has `.explain()`."""
@@ -72,7 +72,7 @@ class _Binding:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.model: LinearModel | None = None
+        self.model: Model | None = None
         self.model_started = problem.model is None
         with at("symbols"):
             self.scope = Scope(find_model=self.find_model).with_symbols(problem.symbols)
@@ -82,14 +82,14 @@ class _Binding:
                     raise InputError("this name is also a symbol", "Rename one of them.")
                 self.scope = self.scope.with_given(name, written)
 
-    def find_model(self) -> LinearModel | None:
+    def find_model(self) -> Model | None:
         if not self.model_started:
             self.model_started = True
             keywords = dict(self.problem.model or {})
             with at("model"):
                 if file := self.problem.data_file:
                     keywords["data"] = file
-                self.model = LinearModel(**keywords, scope=self.scope)
+                self.model = build(keywords, self.scope)
         return self.model
 
     def checked_scope(self) -> Scope:

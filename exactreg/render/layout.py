@@ -162,11 +162,13 @@ class Layout:
         def cell(entry: Any) -> Inline:
             if isinstance(entry, str | Prose):
                 return self.inline(say("{}", entry))
-            if not (table.rounded and exact.is_real(entry)):
+            if not (table.sized and exact.is_real(entry)):
                 return (_marked(node(entry), style),)
-            setter = replace(style, rounded=False)
-            box = setter.decimal(entry)[0]
-            return (row(*[b.Sign("≈")] * setter.rounded, box),)
+            short = replace(style, longest=8)
+            box = _marked(Value(entry), short)
+            if short.is_long(entry) or not equations.is_hard_to_size(entry, short, 2):
+                return (box,)
+            return (row(box, equations.beside_it(entry, short)),)
 
         count, gap = len(table.rows), ["…"] * len(table.header)
         rows = table.rows if count <= MOST_TABLE_ROWS else [*table.rows[:5], gap, *table.rows[-2:]]
@@ -187,8 +189,9 @@ class Layout:
         else:
             value = answer.value
             fields = value.fields.items() if isinstance(value, Record) else None
-            labelled = [(Name(k, verbatim=True), v) for k, v in fields or ()] or [
-                (answer.label, value)
+            labelled = [(Name(k, verbatim=True), _lying(v)) for k, v in fields or ()]
+            labelled = labelled or [
+                (None if isinstance(value, bool | str) else answer.label, value)
             ]
             chains = [self.stated(label, each) for label, each in labelled]
             whole = row(chains[0][0], *(side for side, _ in chains[0][1]))
@@ -226,6 +229,11 @@ class Layout:
         if first == box:
             first, rest = row(*[b.Sign("≈")] * style.rounded, box), rest[1:]
         return first, [(side, Prose()) for side in rest]
+
+
+def _lying(value: Any) -> Any:
+    """In a record, a vector is only a list."""
+    return value.T if isinstance(value, Matrix) and value.is_vector else value
 
 
 def _marked(tree: Node, style: Typesetter) -> Box:

@@ -235,7 +235,7 @@ class Typesetter:
         match tree.name, tree.arguments:
             case "sqrt", (inside,):
                 box, binding = self.set(inside)
-                return b.Radical(box, binding == ATOM and not isinstance(box, b.Row)), PRODUCT
+                return b.Radical(box, binding == ATOM and not isinstance(box, b.Row)), POWER
             case "abs", (inside,):
                 return b.Fence("|", self(inside), "|"), ATOM
             case "inverse", (inside,):
@@ -298,6 +298,8 @@ def _between(left: Box, right: Box, dotted: bool) -> list[Box]:
         return [DOT]
     if isinstance(after, b.Fence) and after.left == "(" and _is_numeral(after.body):
         return [DOT]
+    if isinstance(before, b.Digits) and (before.text in ("0", "1") or isinstance(left, b.Script)):
+        return [DOT] * (not isinstance(after, b.Array))
     if isinstance(before, b.Word | b.Radical) and not isinstance(after, b.Array):
         return [DOT]
     if isinstance(after, b.Word) or (

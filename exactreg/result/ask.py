@@ -89,13 +89,6 @@ class Ask:
             Scope().with_symbols(keywords.pop("symbols", ())), *arguments, **keywords
         )
 
-    def __get__(self, model: Any, owner: Any = None) -> Callable[..., Any]:
-        return (
-            self
-            if model is None
-            else update_wrapper(partial(self.within, model.scope), self.function)
-        )
-
     def within(self, scope: "Scope", /, *arguments: Any, **keywords: Any) -> Any:
         """A call from Python, whose strings are read in `scope`."""
 
@@ -105,6 +98,10 @@ class Ask:
                 return named(Name(parameter.name), value)
             if isinstance(value, str) and parameter.kind is parameter.VAR_KEYWORD:
                 return named(Name(parameter.name), value)
+            if isinstance(value, str) and parameter.kind is parameter.VAR_POSITIONAL:
+                value = (
+                    f"({value})" if "," in value and "=" in value else value
+                )  # several equations
             return scope.quantity(value, Name(parameter.name))
 
         with provisos.recording() as found:

@@ -9,8 +9,9 @@ from exactreg.exact import Matrix, Once
 from exactreg.exact.convert import unwrapped
 from exactreg.notation import AnySize, Named, Node, named, rebuilt, walk
 from exactreg.notation import tree as t
-from exactreg.notation.evaluator import apply
+from exactreg.notation.evaluator import apply, evaluate
 from exactreg.notation.letters import GREEK
+from exactreg.notation.operations import index, observation
 from exactreg.result.arguments import Argument, takes_text
 from exactreg.result.ask import ASKS, Ask
 from exactreg.result.result import Result
@@ -71,6 +72,8 @@ class Binder:
                 return self.asked(ASKS[name], arguments, self.scope)
             case t.Field():
                 return self.field(tree)
+            case t.Index(operand, (place,)):
+                return self.entry(self.bind(operand), self.bind(place))
         return self.applied(tree)
 
     def applied(self, tree: Node) -> Bound:
@@ -82,6 +85,16 @@ class Binder:
 
         bound = rebuilt(tree, inner)
         return bound, apply(bound, lambda part: values[id(part)])
+
+    def entry(self, vector: Bound, place: Bound) -> Bound:
+        """Observations keep their numbers when rows are dropped, and so do their residuals."""
+        tree = t.Index(vector[0], (place[0],))
+        numbers = getattr(getattr(vector[0], "source", None), "numbers", None)
+        if numbers is None or numbers[-1] == len(numbers):
+            return tree, index(vector[1], [place[1]])
+        kept = t.Index(vector[0], (t.node(observation(numbers, place[1]) + 1),))
+        entry = Named(tree, Once(lambda: evaluate(kept)), kept, source=vector[0].source)  # type: ignore[attr-defined]
+        return entry, entry.value
 
     def field(self, tree: t.Field) -> Bound:
         dotted = _dotted_name(tree)
@@ -111,9 +124,9 @@ class Binder:
         by_name: dict[str, Named[Any]] = {}
         for tree in written:
             match tree:  # in power(b2 = 0, sigma = 1), only the second names an argument
-                case t.Relation((left, right), ("=",)) if (
-                    name := _dotted_name(left)
-                ) and entry.parameter(name):
+                case t.Relation((left, right), ("=",)) if self.is_keyword(
+                    entry, name := _dotted_name(left), not listed
+                ):
                     if name in by_name:
                         raise InputError(f"{name} is given twice", "Give it once.", span=tree.span)
                     by_name[name] = self.operand(entry, name, right)
@@ -135,6 +148,13 @@ class Binder:
         label = t.Value(value) if is_written_out else t.Call(entry.name, (*parts, *keywords))
         return named(label, value), value
 
+    def is_keyword(self, entry: Ask, name: str, is_first: bool) -> bool:
+        """A first equation about a coefficient called alpha is not the argument alpha."""
+        if not name or not (parameter := entry.parameter(name)):
+            return False
+        is_coefficient = name in getattr(self.scope.model, "names", ())
+        return parameter.kind is parameter.VAR_KEYWORD or not (is_first and is_coefficient)
+
     def operand(self, entry: Ask, place: int | str, tree: Node) -> Named[Any]:
         try:
             parameter = entry.required(place)
@@ -146,7 +166,7 @@ class Binder:
             takes_text(parameter.annotation) or (is_level and tree.text not in self.scope.names)
         ):
             tree = t.Text(tree.text, span=tree.span)  # method = general, and at(group = b)
-        quantity = self.argument(*self.bind(tree), t.Name(parameter.name))
+        quantity = self.argument(*self.bind(tree), self.scope.unused(parameter.name))
         return replace(quantity, span=tree.span) if isinstance(quantity, Argument) else quantity
 
     @staticmethod
@@ -161,8 +181,10 @@ class Binder:
 
 
 def _holds_only_quantities(tree: Node) -> bool:
-    """[A; B] can serve as its own label, while [1 2; 3 4] needs a name."""
+    """[A; B] and (U, 3V) can serve as their own labels, while [1 2; 3 4] needs a name."""
     leaves = [part for part in walk(tree) if not part.branches]
+    if isinstance(tree, t.Vector) and len(leaves) <= 8:
+        return any(isinstance(part, Named) and hasattr(part.value, "atoms") for part in leaves)
     return len(leaves) <= 4 and all(
         isinstance(p, Named) and isinstance(p.value, Matrix) for p in leaves
     )

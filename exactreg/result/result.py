@@ -1,6 +1,6 @@
 """A value now, and its derivation on demand."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -94,7 +94,7 @@ class Result:
 
     def outline(self) -> Derivation:
         """The title and the answer, with no steps."""
-        quantity, reason, shown = self._reply
+        quantity, reason, shown, _ = self._reply
         label, value = (quantity.label, quantity.value) if quantity else (None, None)
         answer = Answer(label, value, reason, self.provisos, tuple(shown() if shown else ()))
         return Derivation(self.title, (), (), answer, (), self._decimals())
@@ -122,6 +122,17 @@ class Result:
     def figures(self) -> list[Any]:
         own = self.ask.illustrate(self) if self.ask.illustrate and self._reply.quantity else []
         return [*own] or [figure for result in self.inner() for figure in result.figures()]
+
+    def plot(self) -> Any:
+        """Its pictures, as a matplotlib figure. It needs the `classroom` extra."""
+        from exactreg.render.figures import plot
+
+        return plot(self.figures(), decimals=self._decimals())
+
+    @property
+    def numbers(self) -> Sequence[int] | None:
+        """For a vector with an entry for each observation, their numbers in the data."""
+        return self._reply.numbers
 
     def _decimals(self) -> bool:
         return bool(getattr(self.scope.model, "decimals", False)) or any(

@@ -83,7 +83,7 @@ class Scope:
         # Random variables and matrices of any size learn their names, which derivations keep.
         for i, entry in enumerate(value.entries if _is_generic(value) else ()):
             if hasattr(entry, "called"):
-                entry.called(label.text + (str(i + 1) if value.is_vector else f"_{i + 1}"))
+                entry.called(f"{label.text}{'_' * label.text[-1].isdigit()}{i + 1}", weak=True)
         value = value.called(label.text) if hasattr(type(value), "called") else value
 
         def replayed() -> Any:
@@ -101,6 +101,11 @@ class Scope:
             return _BUILT_IN.get(name)
         quantity: Named[Any] | None = self.model.lookup(name)
         return quantity or _BUILT_IN.get(name)
+
+    def unused(self, letter: str) -> Name:
+        """A name for a matrix that was written out, which no given has."""
+        others = "BCDKLRST" if letter.isupper() else "uvwz"
+        return Name(next((x for x in (letter, *others) if x not in self.names), letter + "_0"))
 
     def unknown(self, name: str, *, called: bool = False) -> InputError:
         known = [*self.names, *(self.model.known_names() if self.model else ()), "sigma"]
@@ -147,7 +152,8 @@ class Scope:
         if isinstance(written, bool | Matrix | AffineSet | Record | Statement | AnySize | Identity):
             return written
         if isinstance(written, list | tuple) and _needs_scope(written):
-            return Matrix([self._entry(item) for item in written])
+            entries = [self._entry(item) for item in written]
+            return tuple(entries) if isinstance(entries[0], Statement) else Matrix(entries)
         if getattr(written, "is_Relational", False):
             return Statement(written.rel_op.replace("==", "="), *map(self.value_of, written.args))
         return Matrix(written) if is_array(written) else exact.scalar(written)

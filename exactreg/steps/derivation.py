@@ -58,11 +58,13 @@ class RowMove(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Cells are strings, trees or values. With `rounded`, numbers are shown only as decimals."""
+    """Cells are strings, trees or values. With `sized`, a number is shown as a decimal, with its
+    exact value beside it where that is short enough to read.
+    """
 
     header: Sequence[Any]
     rows: Sequence[Sequence[Any]]
-    rounded: bool = False
+    sized: bool = False
 
 
 class Step(NamedTuple):

@@ -1,0 +1,70 @@
+"""Entry-by-entry products of long vectors, and their sums."""
+
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from flint import arb, fmpq, fmpz
+
+from exactreg.errors import Undefined
+from exactreg.exact.approx import Approx
+from exactreg.exact.matrix import Matrix
+from exactreg.exact.rational import ONE, from_flint, total
+from exactreg.exact.scalars import Missing, Scalar, power
+
+Factor = tuple[Matrix, int]  # a vector, and the power to which each entry is raised
+EXACT_SUM_DIGITS = 1_000_000  # past this many in all its denominators, a sum is only certified
+
+
+def _integers(factors: tuple[Factor, ...]) -> tuple[list[Any], list[Any] | None, fmpq]:
+    """Numerators, denominators (None if there are none), and a factor common to all entries."""
+    sides: dict[bool, list[Any]] = {}
+    scale = fmpq(1)
+    for vector, exponent in factors:
+        top, bottom = vector.integers()
+        entries = (
+            top.entries() if abs(exponent) == 1 else [n ** abs(exponent) for n in top.entries()]
+        )
+        earlier = sides.get(exponent > 0)
+        sides[exponent > 0] = (
+            [a * b for a, b in zip(earlier, entries, strict=True)] if earlier else entries
+        )
+        scale /= fmpq(bottom) ** exponent
+    return sides.get(True) or [fmpz(1)] * factors[0][0].size, sides.get(False), scale
+
+
+def product(*factors: Factor, zero: str = "it divides by zero") -> Matrix:
+    """An entry that divides by zero is Missing, for the reason `zero`."""
+    if not all(vector.has_one_denominator for vector, _ in factors):
+        rows = zip(*(vector.entries for vector, _ in factors), strict=True)
+        return Matrix.vector(_entry(row, factors, zero) for row in rows)
+    tops, bottoms, scale = _integers(factors)
+    if bottoms is None:
+        return Matrix.over((len(tops), 1), tops, vector=True) * from_flint(scale)
+    pairs = zip(tops, bottoms, strict=True)
+    return Matrix.vector(from_flint(fmpq(a, b) * scale) if b else Missing(zero) for a, b in pairs)
+
+
+def _entry(row: tuple[Scalar, ...], factors: tuple[Factor, ...], zero: str) -> Scalar:
+    if missing := next((x for x in row if isinstance(x, Missing)), None):
+        return missing
+    if any(k < 0 and x == 0 for x, (_, k) in zip(row, factors, strict=True)):
+        return Missing(zero)
+    return prod((power(x, Fraction(k)) for x, (_, k) in zip(row, factors, strict=True)), start=ONE)
+
+
+def sum_of_products(*factors: Factor, zero: str = "it divides by zero") -> Scalar:
+    """Unlike fractions add up to as many digits as they have together, so a long sum is certified."""
+    if not all(vector.has_one_denominator for vector, _ in factors):
+        return total([*product(*factors, zero=zero).entries, Fraction(0)])
+    tops, bottoms, scale = _integers(factors)
+    if bottoms is None:
+        return from_flint(sum(tops, fmpz(0)) * scale)
+    like: dict[fmpz, fmpz] = {}
+    for top, bottom in zip(tops, bottoms, strict=True):
+        like[bottom] = like[bottom] + top if bottom in like else top
+    if fmpz(0) in like:
+        raise Undefined(zero)
+    if sum(int(bottom.bit_length()) for bottom in like) * 3 // 10 <= EXACT_SUM_DIGITS:
+        return from_flint(total(fmpq(top, bottom) for bottom, top in like.items()) * scale)
+    return Approx(lambda: sum((arb(top) / bottom for bottom, top in like.items()), arb(0)) * scale)

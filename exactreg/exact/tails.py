@@ -1,0 +1,151 @@
+"""The F distribution's certified tails, quantiles and power. A t statistic's square is an F."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import accumulate, count
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from exactreg.exact.approx import Approx, approximate, ball
+from exactreg.exact.rational import ONE, length, total
+from exactreg.exact.scalars import Scalar, power
+
+_EXACT_DIGITS = 20_000  # the longest closed form that is worked out to settle a tie
+
+
+def _beta_weight(a: fmpq, b: fmpq, x: arb, y: arb) -> arb:
+    """xᵃyᵇ/B(a, b), where y = 1 − x."""
+    log_beta = arb(a).lgamma() + arb(b).lgamma() - arb(a + b).lgamma()
+    return (a * x.log() + b * y.log() - log_beta).exp()
+
+
+def _beta_series(a: fmpq, b: fmpq, x: arb, y: arb) -> arb:
+    """Iₓ(a, b) as a sum of positive terms, whose ratios tend steadily to x."""
+    term = series = arb(1)
+    tolerance = arb(2) ** -ctx.prec
+    for n in count():
+        ratio = x * ((a + b + n) / (a + 1 + n))
+        if n % 8 == 0 and (bound := ratio.upper() if b >= 1 else x.upper()) < 1:
+            rest = term * bound / (1 - bound)
+            if rest.mid() < tolerance * series.mid():
+                return _beta_weight(a, b, x, y) / a * (series + rest.union(arb(0)))
+        term *= ratio
+        series += term
+    raise AssertionError
+
+
+def _beta(a: fmpq, b: fmpq, odds: Callable[[], arb]) -> arb:
+    """Iₓ(a, b) at x = 1/(1 + odds), by whichever of its two series takes fewer terms.
+
+    The series for 1 − Iₓ loses to cancellation as many bits as Iₓ is small, so it gets them first.
+    """
+    bits = ctx.prec + 32 + int((a + b).floor().bit_length())
+    with ctx.workprec(bits):
+        x, y = 1 / (1 + odds()), 1 / (1 + 1 / odds())
+        if not (x > 0 and y > 0):
+            return arb(0).union(arb(1))
+        lost = int(-(_beta_weight(a, b, x, y).log() / arb(2).log()).mid().floor().unique_fmpz())
+        lost = max(lost, 0) * bool(y.mid() * (a + b) > b)
+        if _terms(a, b, x, y, bits) < _terms(b, a, y, x, bits + lost) * (1 + lost // 2000):
+            return _beta_series(a, b, x, y)
+    with ctx.workprec(bits + lost):
+        return 1 - _beta_series(b, a, 1 / (1 + 1 / odds()), 1 / (1 + odds()))
+
+
+def _terms(a: fmpq, b: fmpq, x: arb, y: arb, bits: int) -> arb:
+    """About how many terms the series takes: those that grow, and then those that shrink."""
+    return (
+        ((x * (a + b) - a) / y).max(arb(0)) - bits / (x.log() if y > 0.5 else (-y).log1p())
+    ).mid()
+
+
+def _upper(df1: int, df2: int, statistic: Callable[[], arb]) -> arb:
+    return _beta(fmpq(df2, 2), fmpq(df1, 2), lambda: statistic() * df1 / df2)
+
+
+def f_tail(statistic: Scalar, df1: int, df2: int) -> Approx:
+    """P(F > statistic), computed directly, so that a tiny one keeps all its digits."""
+    if statistic == 0:
+        return approximate(ONE)
+    return Approx(
+        lambda: _upper(df1, df2, lambda: ball(statistic)),
+        lambda: _closed_form(statistic, df1, df2),
+    )
+
+
+def _closed_form(statistic: Scalar, df1: int, df2: int) -> Scalar | None:
+    """With an even df the tail is a finite sum, and may equal 0.05 exactly."""
+    if not isinstance(statistic, Fraction):
+        return None
+    x = df2 / (df2 + df1 * statistic)
+    if df1 == df2 and (statistic == 1 or df1 == 1):
+        return {1: Fraction(1, 2), 3: Fraction(1, 3), Fraction(1, 3): Fraction(2, 3)}.get(statistic)
+    if length(x) * (df1 + df2) > _EXACT_DIGITS or df1 % 2 == df2 % 2 == 1:
+        return None
+    if df1 % 2:
+        return 1 - _closed_form(1 / statistic, df2, df1)  # type: ignore[operator]
+    a = Fraction(df2, 2)
+    terms = accumulate(range(1, df1 // 2), lambda t, j: t * (a + j - 1) * (1 - x) / j, initial=ONE)
+    return power(x, a) * total(terms)
+
+
+def f_quantile(tail: Fraction, df1: int, df2: int) -> Approx:
+    """The value that F exceeds with probability `tail`."""
+    a, b = fmpq(df2, 2), fmpq(df1, 2)
+    logarithm = arb(0)  # kept between calls, so that each refines the last
+
+    def enclose() -> arb:
+        nonlocal logarithm
+        margin = arb(2) ** -ctx.prec
+        with ctx.workprec(ctx.prec + 32 + 4 * length(int(1 / (1 - tail)))):
+            while True:  # Newton's method; the logarithm of the tail is concave in log F
+                guess = logarithm.exp().mid()
+                odds, above = guess * df1 / df2, _upper(df1, df2, lambda g=guess: g)  # type: ignore[misc]
+                slope = _beta_weight(a, b, 1 / (1 + odds), odds / (1 + odds)) / above
+                change = ((above / ball(tail)).log() / slope).mid()
+                logarithm = (logarithm + change.min(abs(logarithm) + 2)).mid()
+                if abs(change) < margin / 16:
+                    break
+            low, high = (guess * (1 - margin)).mid(), (guess * (1 + margin)).mid()
+            is_bracketed = (
+                _upper(df1, df2, lambda: low) > ball(tail) > _upper(df1, df2, lambda: high)
+            )
+        return low.union(high) if is_bracketed else arb(0).union(arb("inf"))
+
+    def exact() -> Any:
+        with ctx.workprec(192):
+            guess = Approx(enclose).bounds()[0].limit_denominator(10**6)
+        return guess if guess and _closed_form(guess, df1, df2) == tail else None
+
+    return Approx(enclose, exact)
+
+
+def f_power(df1: int, df2: int, noncentrality: Scalar, alpha: Fraction) -> Approx:
+    """P(F > its central critical value), a Poisson mixture of central tails."""
+    if noncentrality == 0:
+        return approximate(alpha)
+    critical = f_quantile(alpha, df1, df2)
+
+    def enclose() -> arb:
+        bits = ctx.prec + 4 * length(int(1 / alpha))
+        with ctx.workprec(bits + 64):
+            mean = ball(noncentrality) / 2
+            reach = (2 * bits * mean).sqrt()  # the Poisson mass below mean − reach is under e^−bits
+            first = max(0, int((mean - reach).lower().floor().unique_fmpz()))
+            a, b = fmpq(df2, 2), fmpq(df1, 2) + first
+            odds = critical.ball() * df1 / df2
+            tail = _beta(a, b, lambda: odds)
+            if 1 - tail < arb(2) ** -ctx.prec * 2**64 and first:
+                return (tail * (1 - arb(-bits).exp())).union(arb(1))
+            y = odds / (1 + odds)
+            step = _beta_weight(a, b, 1 / (1 + odds), y) / b
+            weight = (first * mean.log() - mean - arb(first + 1).lgamma()).exp()
+            found = mass = arb(0)
+            for j in range(first, int((mean + reach + bits).upper().ceil().unique_fmpz())):
+                found, mass = found + weight * tail, mass + weight
+                tail, step = tail + step, step * y * ((a + b) / (b + 1))
+                weight, b = weight * mean / (j + 1), b + 1
+            return found.union(found + 1 - mass)  # each tail that was left out is at most 1
+
+    return Approx(enclose)

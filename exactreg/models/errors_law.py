@@ -1,0 +1,104 @@
+"""What a model says about its errors, and the random vector Y that follows from it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from exactreg import exact
+from exactreg.exact import Matrix, Scalar, remembered
+from exactreg.probability.expectation import covariance_matrix, mean
+from exactreg.probability.sources import Moments, split_scale
+from exactreg.probability.variables import Response, name_anonymous, reserve
+
+VARIANCE = exact.symbol("sigma") ** 2
+
+
+class Errors:
+    """`stated` is a vector of random variables, or None for errors known only by their covariance.
+
+    That `covariance` is a matrix, a function giving its diagonal, or a scalar multiple of I.
+    """
+
+    def __init__(
+        self,
+        numbers: Callable[[], Sequence[int]],
+        mean_of: Callable[[int], Scalar],
+        stated: Matrix | None,
+        covariance: Any,
+    ) -> None:
+        self._numbers, self._mean_of, self.stated, self._covariance = (
+            numbers,
+            mean_of,
+            stated,
+            covariance,
+        )
+        self._place = reserve()
+        self.response = cache(self._response)
+        for i, entry in enumerate(stated.entries if stated else ()):
+            if hasattr(entry, "called"):
+                entry.called(f"epsilon{i + 1}", weak=True)
+        name_anonymous(stated)
+
+    def _size(self) -> int:
+        return len(self._numbers())
+
+    @remembered
+    def spread(self) -> Any:
+        """The covariance: a scalar multiple of I, a vector for a diagonal, or a matrix."""
+        V = self._covariance
+        if self.stated is not None:
+            V = covariance_matrix(self.stated.entries, self.stated.entries)
+        V = V() if callable(V) else V
+        if isinstance(V, Matrix) and not V.is_vector:
+            diagonal = [V.at(i, i) for i in range(V.height)]
+            V = Matrix.vector(diagonal) if V == Matrix.diagonal(diagonal) else V
+        return V.at(0) if isinstance(V, Matrix) and V.is_vector and len(set(V.entries)) == 1 else V
+
+    @property
+    def is_scalar(self) -> bool:
+        return not isinstance(self.spread, Matrix)
+
+    @property
+    def is_uncorrelated(self) -> bool:
+        return self.is_scalar or self.spread.is_vector
+
+    @remembered
+    def covariance(self) -> Matrix:
+        if self.is_scalar:
+            return Matrix.identity(self._size()) * self.spread
+        return Matrix.diagonal(self.spread.entries) if self.spread.is_vector else self.spread
+
+    def spread_out(self, matrix: Matrix) -> Matrix:
+        """V times the matrix, but for a common factor σ², and without building a diagonal V."""
+        if self.is_scalar:
+            return matrix * split_scale(Matrix(self.spread))[1].at(0)
+        V = split_scale(self.spread)[1]
+        if not V.is_vector:
+            return V @ matrix
+        cells = (v * entry for v, row in zip(V.entries, matrix.rows, strict=True) for entry in row)
+        return Matrix.of(matrix.shape, cells, vector=matrix.is_vector)
+
+    @remembered
+    def mean(self) -> Matrix | None:
+        """None where it is 0, as it should be."""
+        found = None if self.stated is None else self.stated.map(mean)
+        return None if found is None or found.is_zero else found
+
+    @remembered
+    def _source(self) -> Moments:
+        zero = Matrix.filled((self._size(), 1), 0, vector=True)
+        return Moments(zero, self.spread, is_normal=False, letter="epsilon")
+
+    def error(self, i: int) -> Scalar:
+        return self.stated.at(i) if self.stated is not None else self._source.coordinate(i).variable
+
+    def _response(self, i: int) -> Scalar:
+        return Response(
+            f"Y{self._numbers()[i]}", self._place + i, lambda: self._mean_of(i), self.error(i)
+        ).variable
+
+    def vector(self) -> Matrix:
+        return Matrix.vector(map(self.error, range(self._size())))
+
+    def responses(self) -> Matrix:
+        return Matrix.vector(map(self.response, range(self._size())))

@@ -1,0 +1,246 @@
+"""The steps of a fit, which many derivations share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from exactreg import exact
+from exactreg.exact import Matrix, Scalar
+from exactreg.linalg.inverses import by_submatrix, inverting
+from exactreg.linalg.systems import solving
+from exactreg.models.model import Model
+from exactreg.notation import Name, Named, call, define, lazily, named, sum_of
+from exactreg.result import Steps, answer
+from exactreg.result.work import Reply
+from exactreg.steps import Table, aside, derive, equal, facts, given, say, step
+from exactreg.steps.chains import PRINTED_TERMS
+
+
+class Line(NamedTuple):
+    """A model that is a line with an intercept, in the notation of a first course."""
+
+    x: Named[Matrix]
+    slope_at: int
+    sum_x: Named[Scalar]
+    sum_xx: Named[Scalar]
+    mean_x: Named[Scalar]
+    sxx: Named[Scalar]
+
+
+def as_line(model: Model) -> Line | None:
+    if model.k != 2 or model.is_weighted or not model.is_full_rank:
+        return None
+    products, XtX = model.products, model.XtX.value
+    if model.givens.design is None:
+        ones = 0 if model.givens.intercept else None
+    else:  # Σ(x − 1)² = 0
+        ones = next((j for j in (0, 1) if XtX.at(j, j) == products.Xt1.at(j) == products.n), None)
+    if ones is None:
+        return None
+    j = 1 - ones
+    x = lazily("x", lambda: model.X.value.column(j), large=model.is_large)
+    sum_x = define(None, call("sum", x), lambda: XtX.at(0, 1))
+    sum_xx = named(call("sum", x**2), XtX.at(j, j))
+    mean_x = define("x̄", sum_x / model.n)
+    return Line(x, j, sum_x, sum_xx, mean_x, define("S_xx", sum_xx - model.n * mean_x**2))
+
+
+def is_short(model: Model) -> bool:
+    """Whether there are few enough observations to write sums over them out."""
+    return model.givens.design is not None and model.design.n <= PRINTED_TERMS
+
+
+def mean_line(mean: Named[Scalar], vector: Named[Matrix], model: Model) -> Any:
+    if is_short(model) and not vector.large and not model.is_weighted:
+        return equal(mean, sum_of(vector.value.entries) / model.n.value, mean.value)
+    return derive(mean)
+
+
+def per_observation(model: Model, quantity: Named[Matrix], heading: Any) -> Reply:
+    """A vector with an entry for each observation; a long one is shown as a table."""
+    numbers = model.design.numbers
+
+    def table() -> list[Table]:
+        rows = _Rows(len(numbers), lambda i: [str(numbers[i]), quantity.value.at(i)])
+        return [Table(["observation", heading], rows, sized=True)]
+
+    is_plain = len(numbers) <= 8 and numbers[-1] == len(numbers)
+    return answer(quantity, shown=None if is_plain else table)._replace(numbers=numbers)
+
+
+class _Rows(Sequence[Any]):
+    """Rows that are made only when they are printed."""
+
+    def __init__(self, count: int, row: Callable[[int], list[Any]]) -> None:
+        self.size, self.row = count, row
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        found = range(self.size)[index]
+        return self.row(found) if isinstance(found, int) else list(map(self.row, found))
+
+
+def sums(model: Model, *quantities: Named[Any]) -> Steps:
+    """Cross-products: worked out from short data, and otherwise stated."""
+    return (derive(q) if is_short(model) and model.has_rows_of_y else given(q) for q in quantities)
+
+
+def normal_equations(model: Model) -> Steps:
+    system = equal(model.XtX * Name("b"), model.Xty, status="definition")
+    if model.is_weighted:
+        yield step(
+            "Least squares in the metric $W$ solves the normal equations {} {}.",
+            system,
+            facts.AITKEN,
+        )
+    else:
+        yield step(
+            "Least squares solves the normal equations {} {}.", system, facts.NORMAL_EQUATIONS
+        )
+    yield from sums(model, model.XtX, model.Xty)
+
+
+def solving_for_b(model: Model, method: str | None = None) -> Steps:
+    """The steps to one least-squares solution."""
+    b = model.b
+    if not model.is_observed and model.design.n > 12:
+        yield step("Least squares solves the normal equations {}.", facts.NORMAL_EQUATIONS)
+        yield equal(b, b.formula, status="definition")
+    elif method is None and model.is_observed and (line := as_line(model)):
+        yield from _line(model, line)
+    elif model.restriction is not None:
+        yield from _restricted(model)
+    elif not model.is_observed or (
+        model.is_full_rank and (method == "inverse" or (method is None and model.k <= 2))
+    ):
+        yield from normal_equations(model)
+        yield from finding_G(model)
+        yield step("Multiply.")
+        yield derive(b)
+    else:
+        yield from normal_equations(model)
+        found = exact.AffineSet(b.value, tuple(model.fit.null_basis))
+        yield from solving(
+            model.XtX,
+            model.Xty,
+            [model.label(j, hat=model.is_full_rank) for j in range(model.k)],
+            found,
+        )
+
+
+def _line(model: Model, line: Line) -> Steps:
+    sum_xy = named(call("sum", line.x * model.y), model.Xty.value.at(line.slope_at))
+    sxy = define("S_xy", sum_xy - model.n * line.mean_x * model.mean_y)
+    slope, intercept = (
+        named(model.label(j, hat=True), model.b.value.at(j))
+        for j in (line.slope_at, 1 - line.slope_at)
+    )
+    yield step("Find the means of the predictor $x$ and the response $y$, and the centred sums.")
+    yield mean_line(line.mean_x, line.x, model)
+    yield mean_line(model.mean_y, model.y, model)
+    yield derive(line.sxx)
+    yield derive(sxy)
+    yield step(
+        "For a line, the normal equations {} give the slope, and put the means on the line.",
+        facts.NORMAL_EQUATIONS,
+    )
+    yield derive(slope, sxy / line.sxx)
+    yield derive(intercept, model.mean_y - slope * line.mean_x)
+
+
+def _restricted(model: Model) -> Steps:
+    assert model.restriction is not None
+    C, d, start, N = map(named, ("C", "d", "b_0", "N"), model.restriction)
+    yield step("The restrictions $C beta = d$ leave $beta = b_0 + N gamma$, with $gamma$ free.")
+    yield from map(given, (C, d, start))
+    if not N.value.width:
+        yield say("Nothing is left free, so that is the fit.")
+        return
+    yield given(N)
+    gram = define(None, N.T * model.XtX * N)
+    right = define(None, N.T * (model.Xty - model.XtX * start))
+    gamma = named("γ̂", exact.generalized_inverse(Matrix(gram.value)) @ Matrix(right.value))
+    yield step("Fit $gamma$ by its own normal equations {}.", facts.NORMAL_EQUATIONS)
+    yield from sums(model, model.XtX, model.Xty)
+    yield from map(given, (gram, right, gamma))
+    yield equal(gram * gamma, right)
+    yield step("Go back to $beta$.")
+    yield derive(model.b, start + N * gamma)
+
+
+def finding_G(model: Model) -> Steps:
+    """The step that gives the inverse of XᵀX, or a generalized one, with the working folded."""
+    G, XtX = model.G, model.XtX
+    if model.restriction is not None:
+        yield step(
+            "With the restrictions written $beta = b_0 + N gamma$, let $G$ be $N$ times a generalized inverse of {} times $N'$.",
+            Name("N").T * XtX * Name("N"),
+        )
+        yield given(G)
+    elif model.is_full_rank:
+        yield step("The columns of $X$ are independent, so {} has an inverse.", XtX)
+        yield given(G)
+        yield aside(say("Inverting {}", XtX), inverting(XtX, G))
+    else:
+        yield step(
+            "{} has rank {} and no inverse, so take a generalized inverse $G$.", XtX, model.r.value
+        )
+        yield given(G)
+        yield aside("Finding $G$", by_submatrix(XtX, G))
+
+
+def gram_and_G(model: Model) -> Steps:
+    yield step("Form the cross-products of the columns.")
+    yield from sums(model, model.XtX)
+    yield from finding_G(model)
+
+
+def rss_line(model: Model) -> Any:
+    by_residuals = is_short(model) and model.has_rows_of_y and not model.is_weighted
+    return derive(model.rss, None if by_residuals else model.rss_by_sums)
+
+
+def finding_rss(model: Model) -> Steps:
+    if is_short(model) and model.has_rows_of_y and not model.is_weighted:
+        yield step("Square the residuals, and add.")
+        yield equal(model.fitted, model.X * model.b, model.fitted.value)
+        yield derive(model.residuals)
+    else:
+        yield step(
+            "Multiply out the sum of squared residuals{}.",
+            ", and use the normal equations" * (model.restriction is None),
+        )
+        yield given(model.yty)
+        yield given(model.Xty)
+    yield rss_line(model)
+
+
+def the_fit(model: Model, *also: Named[Any]) -> Steps:
+    """One step that quotes the fit, with its derivation folded."""
+    yield step(
+        "Fit the model by least squares.{}",
+        " Any solution $b$ will do." * bool(model.fit.null_basis),
+    )
+    yield from map(given, (model.b, *also))
+    working = [*solving_for_b(model), *(finding_rss(model) if model.rss in also else ())]
+    yield aside("The fit", working)
+
+
+def estimating_variance(model: Model) -> Steps:
+    yield from the_fit(model, model.rss)
+    yield step(
+        "Estimate $sigma^2$, with {} observations and rank {} {}.",
+        given(model.n), given(model.r), facts.UNBIASED_VARIANCE,
+    )  # fmt: skip
+    yield derive(model.s2)
+
+
+def with_weights(model: Model, tree: Any, i: int) -> Any:
+    """wᵢ times the tree, in a weighted model."""
+    weights = model.weights
+    return (
+        tree
+        if weights is None
+        else named(Name(f"w{model.design.numbers[i]}"), weights.at(i)) * tree
+    )

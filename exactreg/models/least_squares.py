@@ -1,0 +1,73 @@
+"""Least squares from cross-products, at any rank and under any linear restrictions."""
+
+from typing import NamedTuple
+
+from exactreg import exact
+from exactreg.data import CrossProducts
+from exactreg.exact import Matrix, Scalar, remembered
+
+
+class Restriction(NamedTuple):
+    """Cβ = d, whose solutions are `point` plus the combinations of the columns of `basis`."""
+
+    C: Matrix
+    d: Matrix
+    point: Matrix
+    basis: Matrix
+
+
+class LeastSquares:
+    """Under a restriction β = β₀ + Nγ, it is the ordinary fit of γ."""
+
+    def __init__(self, products: CrossProducts, restriction: Restriction | None = None) -> None:
+        self.products, self.restriction = products, restriction
+
+    def _free(self, matrix: Matrix) -> Matrix:
+        return self.restriction.basis.T @ matrix if self.restriction else matrix
+
+    def _whole(self, matrix: Matrix) -> Matrix:
+        return self.restriction.basis @ matrix if self.restriction else matrix
+
+    @remembered
+    def gram(self) -> Matrix:
+        return self._free(self._free(self.products.XtX).T)
+
+    @remembered
+    def rank(self) -> int:
+        return self.gram.rank()
+
+    @remembered
+    def G(self) -> Matrix:
+        """A symmetric generalized inverse of XᵀX, restricted where there is a restriction."""
+        return self._whole(self._whole(exact.generalized_inverse(self.gram)).T)
+
+    @remembered
+    def null_basis(self) -> list[Matrix]:
+        """The directions in which β can move without changing Xβ."""
+        if self.rank == self.gram.height:
+            return []
+        return [exact.tidy(self._whole(v)) for v in exact.null_basis(self.gram)]
+
+    def solution(self, Xty: Matrix) -> Matrix:
+        if self.restriction is not None:
+            point = self.restriction.point
+            return point + self.G @ (Xty - self.products.XtX @ point)
+        is_quick = Xty.is_rational and self.gram.is_rational and not self.null_basis
+        return self.gram.solve(Xty) if is_quick else self.G @ Xty
+
+    def rss(self, b: Matrix, Xty: Matrix, yty: Scalar) -> Scalar:
+        slack = b.dot(self.products.XtX @ b - Xty) if self.restriction else exact.ZERO
+        return yty - b.dot(Xty) + slack
+
+    @remembered
+    def own_rss(self) -> Scalar:
+        Xty, yty = self.products.Xty, self.products.yty
+        assert Xty is not None
+        return self.rss(self.solution(Xty), Xty, yty)
+
+    def separating(self, c: Matrix) -> Matrix | None:
+        """A v with Xv = 0 and cᵀv ≠ 0, which exists exactly when cᵀβ is not estimable."""
+        v = next((v for v in self.null_basis if v.dot(c) != 0), None)
+        if v is not None:
+            exact.require_nonzero(v.dot(c))
+        return v

@@ -1,0 +1,134 @@
+"""`LinearModel`, the face of this floor: every ask is one of its methods."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from exactreg import render
+from exactreg.errors import InputError, nearest
+from exactreg.exact import Matrix
+from exactreg.models.construction import MODEL_KEYS, read_givens
+from exactreg.models.errors_law import VARIANCE
+from exactreg.models.model import OWN_NAMES, Model
+from exactreg.notation import Name, Value, call
+from exactreg.result import ASKS, Result, Scope
+from exactreg.steps import Line, count, equal, say
+
+
+class LinearModel:
+    """A linear model, given by one design and at most one description of its errors.
+
+    The designs are `X` (with `y`, `names`); `formula` and `data` (with `coding`); `XtX` (with
+    `Xty`, `yty`, `n`, `intercept`); and `counts` (with `means`, `variances`). The errors are
+    described by `errors`, `covariance` or `weights`. Strings are read in the maths language,
+    over `symbols` and `givens`.
+    """
+
+    def __init__(
+        self,
+        formula: str | None = None,
+        data: Any = None,
+        *,
+        symbols: str | Iterable[str] = (),
+        givens: Mapping[str, Any] | None = None,
+        **keywords: Any,
+    ) -> None:
+        for key in keywords:
+            if key not in MODEL_KEYS:
+                raise InputError(f"a model takes no {key}", nearest(key, MODEL_KEYS))
+        scope = Scope().with_symbols(symbols).with_givens(givens or {})
+        self.model = build({"formula": formula, "data": data, **keywords}, scope)
+
+    @classmethod
+    def around(cls, model: Model) -> "LinearModel":
+        face = object.__new__(cls)
+        face.model = model
+        return face
+
+    @property
+    def scope(self) -> Scope:
+        return self.model.scope
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.model.names
+
+    def ask(self, question: str) -> Result:
+        """Any question in the maths language, such as "Var(estimator(b1))"."""
+        return self.scope.answer(question)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in OWN_NAMES:
+            return self.model.own(name).value
+        if name not in ASKS:
+            remedy = nearest(name, ASKS, "The reference lists every ask.")
+            raise AttributeError(f"a LinearModel has no {name}. {remedy}")
+
+        def method(*arguments: Any, **keywords: Any) -> Any:
+            outcome = ASKS[name].within(self.scope, *arguments, **keywords)
+            return self.around(outcome) if isinstance(outcome, Model) else outcome
+
+        method.__name__, method.__doc__ = name, f"{ASKS[name].usage}\n\n{ASKS[name].__doc__}"
+        return method
+
+    def __dir__(self) -> list[str]:
+        return [*ASKS, *OWN_NAMES, "ask", "names"]
+
+    def _document(self) -> render.Document:
+        return render.Document(opening=list(statement(self.model)), decimals=self.model.decimals)
+
+    def __repr__(self) -> str:
+        return str(render.write(self._document(), "text")).rstrip()
+
+    def _repr_markdown_(self) -> str:
+        return str(render.write(self._document(), "markdown"))
+
+
+def build(keywords: Mapping[str, Any], scope: Scope) -> Model:
+    return Model(read_givens(keywords, scope), scope)
+
+
+def statement(model: Model) -> Iterator[Line]:
+    """The model as a problem states it."""
+    design, errors = model.givens.design, model.errors
+
+    def stated(label: Any, value: Any) -> Line:
+        return equal(label, Value(value, plain=True), status="definition")
+
+    if design is not None and design.formula:
+        yield say("The model is {}, with {}.", design.formula, count(design.n, "observation"))
+        if model.is_large or design.n > 12:
+            yield from (say("{}", note) for note in design.notes)
+            return
+    else:
+        names = (
+            "" if model.names[0] == "b1" else say(" The coefficients are {}.", model.beta.value.T)
+        )
+        yield say("The model is $Y = X beta + epsilon$.{}", names)
+    if model.givens.summaries is not None:
+        sums = model.givens.summaries
+        figures = (
+            (model.XtX, sums.XtX),
+            (model.Xty, sums.Xty),
+            (model.yty, sums.yty),
+            (model.n, sums.n or None),
+        )
+        yield from model.givens.figures or (
+            stated(label, value) for label, value in figures if value is not None
+        )
+        return
+    assert design is not None
+    yield stated(model.X, model.X.value)
+    if design.y is not None:
+        yield stated(model.y, design.y)
+    if design.weights is not None:
+        yield stated(Name("w"), design.weights)
+    elif errors.stated is not None:
+        yield stated(Name("epsilon"), errors.stated)
+    elif errors.spread != VARIANCE:
+        V = (
+            Value(errors.covariance)
+            if isinstance(errors.spread, Matrix)
+            else errors.spread * Name("I")
+        )
+        yield equal(call("Cov", Name("epsilon")), V, status="definition")
+    yield from (say("{}", note) for note in design.notes)

@@ -1,0 +1,152 @@
+"""The asks that make random variables. Each call gives a new, independent one."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from exactreg import exact, limits
+from exactreg.errors import InputError
+from exactreg.exact import Matrix, Scalar
+from exactreg.linalg.square import negative_direction, require_symmetric
+from exactreg.notation import Identity, Named, call
+from exactreg.notation.operations import as_scalar
+from exactreg.probability.sources import Binomial, Finite, Moments, split_scale
+from exactreg.probability.variables import Random, atoms_in
+from exactreg.result import (
+    AnyArg,
+    MatrixArg,
+    Scope,
+    VectorArg,
+    as_matrix,
+    as_number,
+    as_vector,
+    ask,
+)
+from exactreg.steps import count
+
+
+def fixed(value: Any, role: str) -> Any:
+    if atoms_in(value):
+        raise InputError(f"{role} cannot be random", "Use numbers or symbols.")
+    return value
+
+
+def _as_chance(quantity: Named[Any], scope: Scope) -> Scalar:
+    p = fixed(as_number(quantity, scope).value, "a probability")
+    if -1 in (exact.sign(p), exact.sign(1 - p)):
+        raise InputError(f"the probability {p} is not between 0 and 1", "Write 30% as 0.3.")
+    return p
+
+
+def _as_chances(quantity: Named[Any], scope: Scope) -> tuple[Scalar, ...]:
+    weights = fixed(as_vector(quantity, scope).value, "a probability").entries
+    if negative := [w for w in weights if exact.sign(w) == -1]:
+        raise InputError(f"the probability {negative[0]} is negative", "Use weights from 0 to 1.")
+    if (whole := exact.total(weights)) != 1:
+        raise InputError(
+            f"the probabilities sum to {whole}, not 1",
+            "Correct them; write a third as 1/3, not 0.33.",
+        )
+    return tuple(weights)
+
+
+Chance = Annotated[Scalar, _as_chance]
+Chances = Annotated[tuple[Scalar, ...], _as_chances]
+
+
+def _table(rows: list[tuple[Scalar, ...]], probabilities: tuple[Scalar, ...]) -> Matrix:
+    if len(rows) != len(probabilities):
+        raise InputError(
+            f"there are {count(len(rows), 'outcome')} but "
+            f"{count(len(probabilities), 'probability', 'probabilities')}",
+            "Give one probability for each outcome.",
+        )
+    limits.OUTCOMES.check(len(rows))
+    fixed(Matrix.vector(value for row in rows for value in row), "an outcome")
+    return Finite(list(zip(rows, probabilities, strict=True))).vector()
+
+
+def _made_by(vector: Matrix, name: str, *arguments: Any) -> Random:
+    variable: Random = vector.at(0)
+    variable.atom.source.description = call(name, *arguments)
+    return variable
+
+
+@ask("Random variables")
+def choice(first: VectorArg, *more: VectorArg) -> Random:
+    """One of these values, each equally likely."""
+    if more and any(part.value.size > 1 for part in (first, *more)):
+        raise InputError("choice takes numbers", "For a random vector, use joint.")
+    values = [(value,) for part in (first, *more) for value in part.value.entries]
+    vector = _table(values, (Fraction(1, len(values)),) * len(values))
+    return _made_by(vector, "choice", *(value for (value,) in values))
+
+
+@ask("Random variables")
+def pmf(values: VectorArg, probabilities: Chances) -> Random:
+    """A variable that takes these values with these probabilities."""
+    return _made_by(_table(values.value.rows, probabilities), "pmf", values.value.T, probabilities)
+
+
+@ask("Random variables")
+def joint(outcomes: MatrixArg, probabilities: Chances) -> Matrix:
+    """A random vector that equals each row of `outcomes` with its probability."""
+    is_one_row = outcomes.value.is_vector and len(probabilities) == 1
+    return _table([outcomes.value.entries] if is_one_row else outcomes.value.rows, probabilities)
+
+
+@ask("Random variables")
+def bernoulli(p: Chance) -> Random:
+    """1 with probability p, and otherwise 0."""
+    return _made_by(_table([(exact.ZERO,), (exact.ONE,)], (1 - p, p)), "bernoulli", p)
+
+
+@ask("Random variables")
+def binomial(n: int, p: Chance) -> Random:
+    """The number of successes in n independent trials."""
+    if n < 0:
+        raise InputError("the number of trials cannot be negative", "Use 0 or more.")
+    limits.OUTCOMES.check(n + 1, "Use fewer trials.")
+    source = Finite([((n * p,), exact.ONE)]) if p in (0, 1) else Binomial(n, p)
+    return _made_by(source.vector(), "binomial", n, p)
+
+
+def checked_covariance(matrix: Matrix, size: int) -> Matrix:
+    """With symbols, it is refused only if no values of theirs make it a covariance."""
+    if matrix.shape != (size, size):
+        raise InputError(
+            f"the covariance is {matrix.describe()}, but must be {size} × {size}",
+            "Give it a row and a column for each entry; diag(...) builds a diagonal one.",
+        )
+    require_symmetric(fixed(matrix, "a covariance"), "the covariance")
+    if (x := negative_direction(split_scale(matrix)[1])) is not None:
+        raise InputError(
+            f"the covariance is not positive semidefinite: the combination with weights {x} "
+            f"would have variance {x.dot(matrix @ x)}",
+            "Check its entries; no correlation can be beyond ±1.",
+        )
+    return matrix.as_matrix()
+
+
+def _by_moments(mean: Matrix, covariance: Named[Any], *, is_normal: bool) -> Any:
+    spread = as_scalar(covariance.value)
+    if isinstance(spread, Identity) or exact.is_scalar(spread):
+        spread = getattr(spread, "scale", spread)
+        checked_covariance(Matrix(spread), 1)
+    else:
+        matrix = as_matrix(covariance, Scope()).value
+        mean = Matrix.vector(mean.entries * matrix.height) if mean.size == 1 else mean
+        spread = checked_covariance(matrix, mean.size)
+    vector = Moments(fixed(mean, "a mean"), spread, is_normal=is_normal).vector()
+    return as_scalar(vector)
+
+
+@ask("Normal theory")
+def normal(mean: VectorArg, covariance: AnyArg) -> Any:
+    """A normal vector or variable. One number as the mean serves for every entry."""
+    return _by_moments(mean.value, covariance, is_normal=True)
+
+
+@ask("Normal theory")
+def random_vector(mean: VectorArg, covariance: AnyArg) -> Any:
+    """A vector with this mean and covariance, and no law assumed."""
+    return _by_moments(mean.value, covariance, is_normal=False)

@@ -1,0 +1,116 @@
+"""Means and covariances of polynomials, from independence: nothing is enumerated but one source."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby, product
+from math import prod
+from typing import Any
+
+from exactreg import exact
+from exactreg.exact import Matrix, Scalar
+from exactreg.probability.outcomes import joint_law
+from exactreg.probability.sources import split_scale
+from exactreg.probability.variables import (
+    Function,
+    Monomial,
+    atoms_in,
+    expanded,
+    is_linear,
+    terms_of,
+)
+
+_FEW_SOURCES = 4  # in one term; each doubles the cost of centring it
+
+
+def by_source(monomial: Monomial) -> list[tuple[Any, Monomial]]:
+    return [
+        (source, tuple(part)) for source, part in groupby(monomial, lambda pair: pair[0].source)
+    ]
+
+
+def is_polynomial(value: Scalar) -> bool:
+    return not any(
+        isinstance(atom, Function) for monomial in terms_of(value) for atom, _ in monomial
+    )
+
+
+def mean(value: Scalar) -> Scalar:
+    if not is_polynomial(value := expanded(value)):
+        return exact.total(v * p for (v,), p in joint_law([value]).items())
+    return exact.total(
+        prod((source.moment(part) for source, part in by_source(monomial)), start=c)
+        for monomial, c in terms_of(value).items()
+    )
+
+
+def covariance(first: Scalar, second: Scalar) -> Scalar:
+    """Products of centred parts are uncorrelated unless they involve the very same sources."""
+    a = expanded(first, means=not is_linear(first))
+    b = a if second is first else expanded(second, means=not is_linear(second))
+    if not (is_polynomial(a) and is_polynomial(b)) or any(
+        len(by_source(monomial)) > _FEW_SOURCES for value in (a, b) for monomial in terms_of(value)
+    ):
+        return mean(a * b) - mean(a) * mean(b)
+    left = _centred(a)
+    right = left if b is a else _centred(b)
+    return exact.total(
+        _paired(sources, left[sources], right[sources]) for sources in left if sources in right
+    )
+
+
+_Parts = dict[tuple[Monomial, ...], Scalar]  # coefficients of products of centred monomials
+
+
+def _centred(value: Scalar) -> dict[tuple[Any, ...], _Parts]:
+    """Write each source's factor as its mean plus its deviation, and sort the terms by sources."""
+    found: dict[tuple[Any, ...], _Parts] = defaultdict(dict)
+    for monomial, c in terms_of(value).items():
+        factors = by_source(monomial)
+        for chosen in product((True, False), repeat=len(factors)):
+            if kept := [pair for pair, keep in zip(factors, chosen, strict=True) if keep]:
+                means = (
+                    s.moment(m) for (s, m), keep in zip(factors, chosen, strict=True) if not keep
+                )
+                if weight := prod(means, start=c):
+                    sources, parts = zip(*kept, strict=True)
+                    group = found[sources]
+                    group[parts] = group[parts] + weight if parts in group else weight
+    return found
+
+
+def _paired(sources: tuple[Any, ...], left: _Parts, right: _Parts) -> Scalar:
+    if len(sources) == 1:
+        return sources[0].covariance_of(
+            *({m: c for (m,), c in side.items()} for side in (left, right))
+        )
+    return exact.total(
+        prod((s.pair(x, y) for s, x, y in zip(sources, a, b, strict=True)), start=c * d)
+        for a, c in left.items()
+        for b, d in right.items()
+    )
+
+
+def weights(values: Sequence[Scalar], atoms: Sequence[Any]) -> Matrix:
+    """The matrix A of linear variables A·atoms + constants."""
+    cells = (terms_of(value).get(((atom, 1),), exact.ZERO) for value in values for atom in atoms)
+    return Matrix.of((len(values), len(atoms)), cells)
+
+
+def atom_covariance(atoms: Sequence[Any]) -> Matrix:
+    """The covariance matrix of some coordinates."""
+    cells = (
+        a.source.pair(((a, 1),), ((b, 1),)) if a.source is b.source else exact.ZERO
+        for a in atoms
+        for b in atoms
+    )
+    return Matrix.of((len(atoms), len(atoms)), cells)
+
+
+def covariance_matrix(first: Sequence[Scalar], second: Sequence[Scalar]) -> Matrix:
+    """Linear variables go through one matrix product, A·Cov(atoms)·Bᵀ."""
+    if all(map(is_linear, (*first, *second))) and len(first) * len(second) > 25:
+        a, b = ([expanded(value, means=False) for value in side] for side in (first, second))
+        if all(map(is_linear, (*a, *b))) and 0 < len(atoms := atoms_in(*a, *b)) <= 500:
+            scale, V = split_scale(atom_covariance(atoms))
+            return weights(a, atoms) @ V @ weights(b, atoms).T * scale
+    return Matrix.of((len(first), len(second)), (covariance(a, b) for a in first for b in second))

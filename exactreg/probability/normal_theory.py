@@ -1,0 +1,321 @@
+"""The laws of linear and quadratic forms in normal variables, and of their ratios."""
+
+from itertools import product
+from typing import Any, NamedTuple
+
+from exactreg import exact
+from exactreg.errors import Undefined
+from exactreg.exact import Matrix, Missing, Scalar
+from exactreg.notation import Named, Value, call, define, named
+from exactreg.probability.expectation import covariance, covariance_matrix, is_polynomial, mean
+from exactreg.probability.moments import VariableArg
+from exactreg.probability.quadratics import Form, Normals
+from exactreg.probability.variables import (
+    Function,
+    Random,
+    degree,
+    expanded,
+    is_linear,
+    polynomial,
+    sources_in,
+    terms_of,
+)
+from exactreg.result import Steps, Work, answer, ask, record, title, undefined
+from exactreg.steps import chain, conclude, derive, equal, facts, given, step
+
+_NOT_NORMAL = (
+    "it is not built from variables that are given as normal; "
+    "describe them, or a model's errors, with normal(mean, covariance)"
+)
+
+
+def _is_normal(*values: Any) -> bool:
+    return all(getattr(source, "is_normal", False) for source in sources_in(*values))
+
+
+def _is_quadratic(value: Scalar) -> bool:
+    return is_polynomial(value) and all(degree(monomial) <= 2 for monomial in terms_of(value))
+
+
+def _setting(normals: Normals) -> Steps:
+    yield step("Collect the normal variables in $u$, with mean $mu$ and covariance $V$.")
+    yield given(named("u", Matrix.vector(atom.variable for atom in normals.atoms)))
+    yield given(named("mu", normals.mean))
+    yield given(named("V", normals.V))
+
+
+def _written(normals: Normals, variable: Named[Scalar], form: Form, letters: str) -> Any:
+    """variable = zᵀAz + bᵀz + c, where z = u − μ."""
+    u = named("u", Matrix.vector(atom.variable for atom in normals.atoms))
+    z = u if normals.mean.is_zero else u - named("mu", normals.mean)
+    uncentred = normals.form(expanded(variable.value), centred=False)
+    if uncentred.b.is_zero and uncentred.c == 0 and form.b.is_zero:
+        z, form = u, uncentred
+    A, b = named(letters[0], form.A), named(letters[1], form.b)
+    parts = (
+        [z.T * A * z] * (not form.A.is_zero)
+        + [b.T * z] * (not form.b.is_zero)
+        + [Value(form.c)] * (form.c != 0)
+    )
+    yield equal(
+        variable,
+        sum(parts[1:], parts[0]),
+        status="checked" if len(normals.atoms) <= 30 else "definition",
+    )
+    yield from (given(part) for part in (A, b) if not part.value.is_zero)
+
+
+def independence(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) -> Work:
+    entries = first.entries + second.entries
+    if not (_is_normal(first, second) and all(map(_is_quadratic, entries))):
+        linked = (
+            named(call("Cov", Z, W), covariance_matrix(first.entries, second.entries))
+            if all(map(is_linear, entries))
+            else None
+        )
+        if linked is None or linked.value.is_zero:
+            yield undefined(
+                "a mean and a covariance do not decide it; that takes linear or quadratic forms in normal variables"
+            )
+            return
+        yield answer(named("independent", False))
+        yield step(
+            "Independent variables are uncorrelated {}, and these are not.",
+            facts.INDEPENDENT_PRODUCT,
+        )
+        yield chain(linked, "=", linked.value, "≠", 0)
+        return
+    normals = Normals(first, second)
+    forms = [[normals.form(entry) for entry in side.entries] for side in (first, second)]
+    clash = next(
+        (pair for pair in product(*forms) if not all(m.is_zero for m in normals.overlaps(*pair))),
+        None,
+    )
+    if clash:
+        exact.require_some_nonzero(e for m in normals.overlaps(*clash) for e in m.entries)
+    yield answer(named("independent", clash is None))
+    yield from _setting(normals)
+    pair = clash or (forms[0][0], forms[1][0])
+    picked = [
+        v if side.size == 1 else named(Value(entry), entry)
+        for v, side, found, form in zip((Z, W), (first, second), forms, pair, strict=True)
+        for entry in [side.at(found.index(form))]
+    ]
+    yield step(
+        "Write each as a form in $u$."
+        if len(entries) == 2
+        else "Take an entry of each, as a form in $u$."
+    )
+    for variable, form, letters in zip(picked, pair, ("Aa", "Bb"), strict=True):
+        yield from (
+            _written(normals, variable, form, letters)
+            if not (form.A.is_zero and form.b.is_zero)
+            else ()
+        )
+    yield from _overlap_steps(normals, *pair)
+    rest = " The other pairs of entries pass too." * (len(entries) > 2)
+    yield conclude("No. A product is not 0.") if clash else conclude("Yes.{}", rest)
+
+
+def _overlap_steps(normals: Normals, first: Form, second: Form) -> Steps:
+    A, a, B, b, V = (
+        named("A", first.A),
+        named("a", first.b),
+        named("B", second.A),
+        named("b", second.b),
+        named("V", normals.V),
+    )
+    is_linear_pair = first.A.is_zero and second.A.is_zero
+    yield step(
+        "They are independent exactly when these products vanish {}.",
+        facts.NORMAL_LINEAR if is_linear_pair else facts.CRAIG,
+    )
+    is_regular = normals.V.rank() == normals.V.height
+    for left, right in ((A, B), (A, b), (B, a), (a, b)):
+        if not (left.value.is_zero or right.value.is_zero):
+            formula = (a.T if left is a else left if is_regular else V * left) * V * right
+            formula = formula * V if right is B and not is_regular else formula
+            value = define(None, formula).value
+            vanishes = Matrix(value).is_zero
+            yield chain(formula, "=", 0) if vanishes else chain(formula, "=", value, "≠", 0)
+
+
+class ChiSquare(NamedTuple):
+    """A variable that is `scale` times a chi-square."""
+
+    scale: Scalar
+    df: Scalar
+    noncentrality: Scalar
+    form: Form
+
+
+def _chi_square(normals: Normals, value: Scalar, role: str) -> ChiSquare:
+    if not _is_quadratic(value) or is_linear(value):
+        raise Undefined(f"{role} is not a quadratic form, so it is not chi-square")
+    form, V = normals.form(value), normals.V
+    AV = form.A @ V
+    if (
+        AV.trace() == 0
+        or (scale := (AV @ AV).trace() / AV.trace()) == 0
+        or V @ AV @ AV != V @ AV * scale
+    ):
+        raise Undefined(
+            f"{role} is a quadratic form uᵀAu, but with V = Cov(u), no multiple of AV is idempotent, "
+            "so it is not chi-square"
+        )
+    if V @ AV @ form.b != V @ form.b * scale or 4 * form.c * scale != form.b.dot(V @ form.b):
+        raise Undefined(
+            f"the linear and constant terms of {role} do not complete its square, so it is not chi-square"
+        )
+    return ChiSquare(scale, AV.trace() / scale, form.c / scale, form)
+
+
+def _chi_square_steps(
+    normals: Normals, variable: Named[Scalar], found: ChiSquare, letters: str
+) -> Steps:
+    yield step("{} is a quadratic form.", variable)
+    yield from _written(normals, variable, found.form, letters)
+    product = named(letters[0], found.form.A) * named("V", normals.V)
+    K = define(None, product if found.scale == 1 else product / found.scale)
+    kind = "chi-square" if found.scale == 1 else "a multiple of a chi-square"
+    if K.value is not None and Matrix(K.value) @ Matrix(K.value) == Matrix(K.value):
+        yield step(
+            "{} is idempotent, so the form is {} {}. The trace is its degrees of freedom.",
+            K,
+            kind,
+            facts.CHI_SQUARE,
+        )
+        yield given(K)
+        yield equal(K**2, K)
+    else:
+        V = named("V", normals.V)
+        yield step(
+            "{} is idempotent where $u$ varies, so the form is {} {}.", K, kind, facts.CHI_SQUARE
+        )
+        yield equal(V * K**2, V * K)
+    yield equal(call("trace", K), found.df)
+    if found.noncentrality != 0:
+        yield step(
+            "The noncentrality is the value of that chi-square at $u = mu$, which is {}.",
+            found.noncentrality,
+        )
+
+
+def _law(family: str, df: list[Scalar], noncentrality: Scalar, **more: Any) -> Any:
+    fields = {"family": family, "df": Matrix.vector(df), "noncentrality": noncentrality, **more}
+    return answer(record("law", **{name: named(name, value) for name, value in fields.items()}))
+
+
+def _split_ratio(value: Random) -> tuple[Scalar, Random] | None:
+    """The numerator and the denominator of a ratio."""
+    last = {monomial[-1:] for monomial in value.terms}
+    if len(last) == 1 and (pair := next(iter(last))) and isinstance(atom := pair[0][0], Function):
+        if atom.apply is exact.reciprocal:
+            return polynomial((m[:-1], c) for m, c in value.terms.items()), atom.argument ** pair[
+                0
+            ][1]
+    return None
+
+
+def _under_root(value: Random) -> tuple[Scalar, Scalar, int] | None:
+    """(c, Q, k) for a variable c·(√Q)ᵏ."""
+    (monomial, c), *rest = value.terms.items()
+    if (
+        not rest
+        and len(monomial) == 1
+        and isinstance(root := monomial[0][0], Function)
+        and root.apply is exact.sqrt
+    ):
+        return c, root.argument, monomial[0][1]
+    return None
+
+
+@ask("Normal theory")
+def law(Z: VariableArg) -> Work:
+    """The `family` (normal, chi_square, t or F), `df` and `noncentrality` of a form in normals.
+
+    A normal law has a `mean` and a `variance` too. Where a premise fails, the answer says which.
+    """
+    yield title("Law of {}", Z)
+    entries = Matrix(Z.value).map(expanded).entries
+    if not sources_in(*entries) or not _is_normal(*entries):
+        yield undefined(_NOT_NORMAL if sources_in(*entries) else "it is not random")
+    elif all(map(is_linear, entries)):
+        is_vector = isinstance(Z.value, Matrix)
+        centre = Z.value.map(mean) if is_vector else mean(Z.value)
+        spread = covariance_matrix(entries, entries) if is_vector else covariance(Z.value, Z.value)
+        yield _law(
+            "normal", [], Missing("a normal law has no noncentrality"), mean=centre, variance=spread
+        )
+        yield step("It is linear in normal variables, so it is normal {}.", facts.NORMAL_LINEAR)
+        yield equal(Z, Z.value.map(expanded) if is_vector else entries[0])
+        yield given(named(call("E", Z), centre))
+        yield given(named(call("Cov" if is_vector else "Var", Z), spread))
+    elif len(entries) > 1:
+        yield undefined("only a vector that is linear in normal variables has a law here")
+    elif ratio := _split_ratio(entries[0]):
+        yield from _ratio_law(Normals(*entries), *ratio)
+    else:
+        normals = Normals(*entries)
+        found = _chi_square(normals, entries[0], "it")
+        if found.scale != 1:
+            yield undefined(
+                "it is {} times a chi-square, and not one itself; divide it by that", found.scale
+            )
+        else:
+            yield _law("chi_square", [found.df], found.noncentrality)
+        yield from _setting(normals)
+        yield from _chi_square_steps(normals, Z, found, "Aa")
+
+
+def _ratio_law(normals: Normals, top: Scalar, bottom: Random) -> Work:
+    factor, inside, power = _under_root(bottom) or (exact.ONE, bottom, 2)
+    top, is_t = top / factor, power == 1
+    below = _chi_square(normals, inside, "the denominator")
+    if power > 2 or (is_t and not (is_linear(top) and sources_in(top))):
+        raise Undefined(
+            "it is neither a ratio of quadratic forms, nor a normal variable over a root"
+        )
+    above = None if is_t else _chi_square(normals, top, "the numerator")
+    form = normals.form(top)
+    sizes = (
+        (covariance(top, top) if above is None else above.scale * above.df),
+        below.scale * below.df,
+    )
+    if below.noncentrality != 0:
+        yield undefined(
+            "the denominator is not central: its noncentrality is {}", below.noncentrality
+        )
+    elif not all(part.is_zero for part in normals.overlaps(form, below.form)):
+        yield undefined("the numerator and the denominator are not independent")
+    elif sizes[0] != sizes[1]:
+        excess = sizes[0] / sizes[1]
+        yield undefined(
+            "it is {} times {} variable, and not one itself; divide each chi-square by its degrees of freedom",
+            exact.sqrt(excess) if is_t else excess, "a t" if is_t else "an F",
+        )  # fmt: skip
+    elif above is None:
+        yield _law("t", [below.df], form.c / exact.sqrt(sizes[0]))
+    else:
+        yield _law("F", [above.df, below.df], above.noncentrality)
+    yield from _setting(normals)
+    if above is None:
+        yield step(
+            "The ratio is $L/sqrt(Q)$, where $L$ is linear in $u$ and so normal {}.",
+            facts.NORMAL_LINEAR,
+        )
+        yield from _written(normals, named("L", top), form, "Aa")
+        yield derive(
+            named("Var(L)", sizes[0]),
+            named("a", form.b).T * named("V", normals.V) * named("a", form.b),
+        )
+    else:
+        yield step("Call the numerator $Q1$ and the denominator $Q2$.")
+        yield from _chi_square_steps(normals, named("Q1", top), above, "Aa")
+    yield from _chi_square_steps(normals, named("Q" if is_t else "Q2", inside), below, "Bb")
+    yield from _overlap_steps(normals, form, below.form)
+    if sizes[0] == sizes[1] and below.noncentrality == 0:
+        yield step(
+            "The scales match, so the ratio needs only that independence {}.",
+            facts.T_RATIO if is_t else facts.F_RATIO,
+        )

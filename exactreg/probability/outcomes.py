@@ -1,0 +1,211 @@
+"""Joint distributions of finite variables. Independent parts are convolved, not enumerated."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cmp_to_key
+from itertools import product
+from math import prod
+from operator import add
+from typing import Any
+
+from exactreg import exact, limits
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import ONE, ZERO, Matrix, Missing, Scalar
+from exactreg.exact.convolution import lattice_sum
+from exactreg.notation import Statement
+from exactreg.notation.operations import as_scalar, defined, describe
+from exactreg.notation.statements import ORDERS
+from exactreg.probability.sources import Finite
+from exactreg.probability.variables import (
+    Function,
+    Monomial,
+    expanded,
+    polynomial,
+    sources_in,
+    terms_of,
+)
+from exactreg.result import or_missing
+
+Joint = dict[tuple[Scalar, ...], Scalar]  # the probability of each tuple of values
+_REMEDY = "Ask for moments, which need no table, or use fewer variables."
+
+
+def is_finite(*values: Any) -> bool:
+    return all(isinstance(source, Finite) for source in sources_in(*values))
+
+
+def outcome_count(*values: Any) -> int:
+    return prod(map(len, sources_in(*values)))
+
+
+def joint_law(variables: Sequence[Scalar]) -> Joint:
+    """A value is Missing on the outcomes where it divides by zero."""
+    if not is_finite(*variables):
+        raise Undefined("it involves a variable that has no finite table of outcomes")
+    variables = [expanded(variable) for variable in variables]
+    functions = [a for v in variables for m in terms_of(v) for a, _ in m if isinstance(a, Function)]
+    if functions:
+        return _through(list(dict.fromkeys(functions)), variables)
+    laws = [_enumerated(part, sources) for sources, part in _independent_parts(variables)]
+    if (
+        len(variables) == 1
+        and len(laws) > 1
+        and all(type(v) is type(p) is Fraction for law in laws for (v,), p in law.items())
+    ):
+        if summed := lattice_sum([{v: p for (v,), p in law.items()} for law in laws]):
+            return {(value,): p for value, p in summed.items()}
+    law = laws[0]
+    for other in laws[1:]:
+        limits.OUTCOMES.check(len(law) * len(other) // 5, _REMEDY)
+        law = _gathered(
+            (tuple(map(add, u, v)), p * q) for u, p in law.items() for v, q in other.items()
+        )
+    return law
+
+
+def _gathered(outcomes: Any) -> Joint:
+    law: Joint = {}
+    for values, p in outcomes:
+        law[values] = law[values] + p if values in law else p
+    return law
+
+
+def _independent_parts(
+    variables: Sequence[Scalar],
+) -> list[tuple[list[Finite], list[dict[Monomial, Scalar]]]]:
+    """The variables as sums of parts that share no source; constants are a part of their own."""
+    group: dict[Any, list[Finite]] = {}
+    for monomial in (m for variable in variables for m in terms_of(variable)):
+        linked = {
+            id(g): g for atom, _ in monomial for g in [group.get(atom.source) or [atom.source]]
+        }
+        together = list(dict.fromkeys(source for g in linked.values() for source in g))
+        if len(linked) > 1 or any(source not in group for source in together):
+            group.update(dict.fromkeys(together, together))
+    parts: dict[int, tuple[list[Finite], list[dict[Monomial, Scalar]]]] = {
+        0: ([], [{} for _ in variables])
+    }
+    for i, variable in enumerate(variables):
+        for monomial, c in terms_of(variable).items():
+            sources = group[monomial[0][0].source] if monomial else []
+            key = id(sources) if monomial else 0
+            parts.setdefault(key, (sources, [{} for _ in variables]))[1][i][monomial] = c
+    return list(parts.values())
+
+
+def _enumerated(polynomials: list[dict[Monomial, Scalar]], sources: list[Finite]) -> Joint:
+    limits.OUTCOMES.check(prod(map(len, sources)), _REMEDY)
+    place = {source: i for i, source in enumerate(sources)}
+
+    def value(terms: dict[Monomial, Scalar], drawn: Any) -> Scalar:
+        return sum(
+            (
+                prod((drawn[place[a.source]][0][a.index] ** k for a, k in m), start=c)
+                for m, c in terms.items()
+            ),
+            ZERO,
+        )
+
+    return _gathered(
+        (
+            tuple(value(terms, drawn) for terms in polynomials),
+            prod((p for _, p in drawn), start=ONE),
+        )
+        for drawn in product(*(source.outcomes for source in sources))
+    )
+
+
+def _through(functions: list[Function], variables: Sequence[Scalar]) -> Joint:
+    """From the joint law of the functions' arguments and of the polynomials that multiply them."""
+    multipliers: dict[tuple[int, Monomial], list[tuple[Monomial, Scalar]]] = {}
+    for i, variable in enumerate(variables):
+        for monomial, c in terms_of(variable).items():
+            outer = tuple(pair for pair in monomial if isinstance(pair[0], Function))
+            inner = tuple(pair for pair in monomial if not isinstance(pair[0], Function))
+            multipliers.setdefault((i, outer), []).append((inner, c))
+
+    def value(i: int, drawn: tuple[Scalar, ...]) -> Scalar:
+        inside = dict(zip(functions, drawn, strict=False))
+        return exact.total(
+            prod((f.apply(defined(inside[f])) ** k for f, k in outer), start=c)
+            for (j, outer), c in zip(multipliers, drawn[len(functions) :], strict=True)
+            if j == i
+        )
+
+    law = joint_law([*(f.argument for f in functions), *map(polynomial, multipliers.values())])
+    return _gathered(
+        (
+            tuple(
+                or_missing(lambda i=i, drawn=drawn: value(i, drawn)) for i in range(len(variables))
+            ),
+            p,
+        )  # type: ignore[misc]
+        for drawn, p in law.items()
+    )
+
+
+def in_order(law: Joint) -> list[tuple[tuple[Scalar, ...], Scalar]]:
+    """By value, wherever symbols leave the order known."""
+    if all(type(value) is Fraction for values in law for value in values):
+        return sorted(law.items(), key=lambda outcome: outcome[0])
+
+    def order(a: Any, b: Any) -> int:
+        pairs = (pair for pair in zip(a[0], b[0], strict=True) if Missing not in map(type, pair))
+        return next(filter(None, (exact.sign(x - y) for x, y in pairs)), 0)
+
+    return sorted(law.items(), key=cmp_to_key(order))
+
+
+def comparisons(event: Any) -> list[Statement]:
+    """The comparisons of numbers that an event is made of."""
+    if not isinstance(event, Statement) or event.operator not in ("and", "or", "=", "≠", *ORDERS):
+        raise InputError(f"an event is needed here, not {describe(event)}", "Write it like Z > 1.")
+    if event.operator in ("and", "or"):
+        return comparisons(event.left) + comparisons(event.right)
+    return [event]
+
+
+def variables_of(event: Statement) -> list[Scalar]:
+    """What must be known to decide the event: for Z + W > 0, the value of Z + W."""
+    return [gap for comparison in comparisons(event) for gap in _gaps(comparison)[0]]
+
+
+def _gaps(comparison: Statement) -> tuple[list[Scalar], list[Scalar]]:
+    """For each entry, a variable and the constant that it is compared with."""
+    left, right = (Matrix(as_scalar(side)).entries for side in (comparison.left, comparison.right))
+    if len(left) != len(right) or (len(left) > 1 and comparison.operator in ORDERS):
+        raise InputError("an event compares two numbers", "Join several comparisons with and.")
+    pairs = [
+        (a, b) if not sources_in(b) else (a - b, ZERO) for a, b in zip(left, right, strict=True)
+    ]
+    return [a for a, _ in pairs], [b for _, b in pairs]
+
+
+def decider(event: Statement) -> Any:
+    """A function that says whether the event happens, given the values of `variables_of(event)`."""
+    if event.operator in ("and", "or"):
+        left, right, cut = decider(event.left), decider(event.right), len(variables_of(event.left))
+        if event.operator == "and":
+            return lambda values: left(values[:cut]) and right(values[cut:])
+        return lambda values: left(values[:cut]) or right(values[cut:])
+    bounds = _gaps(event)[1]
+
+    def happens(values: Sequence[Scalar]) -> bool:
+        gaps = [value - bound for value, bound in zip(values, bounds, strict=True)]
+        if event.operator in ORDERS:
+            order = exact.compare(values[0], bounds[0])
+            exact.require_nonzero(gaps[0])
+            return bool(ORDERS[event.operator](order, 0))
+        for gap in gaps:
+            exact.require_nonzero(gap)
+        return all(gap == 0 for gap in gaps) == (event.operator == "=")
+
+    return happens
+
+
+def conditional_law(variables: Sequence[Scalar], event: Statement) -> tuple[Joint, Scalar]:
+    """The probabilities of the variables' values together with the event, and of the event."""
+    happens, cut = decider(event), len(variables)
+    law = joint_law([*variables, *variables_of(event)])
+    kept = _gathered((values[:cut], p) for values, p in law.items() if happens(values[cut:]))
+    return kept, exact.total(kept.values())

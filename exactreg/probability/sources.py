@@ -1,0 +1,173 @@
+"""Sources of randomness. Different sources are independent; the coordinates of one need not be."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import accumulate
+from math import prod
+from typing import Any
+
+from exactreg import exact, limits
+from exactreg.errors import Undefined
+from exactreg.exact import ONE, ZERO, Matrix, Scalar
+from exactreg.notation import Node
+from exactreg.probability.variables import (
+    Coordinate,
+    Monomial,
+    Random,
+    Terms,
+    degree,
+    merged,
+    reserve,
+)
+
+Outcome = tuple[tuple[Scalar, ...], Scalar]  # the values of the coordinates, and their probability
+
+
+class Source:
+    description: Node | None = None  # the call that made it
+
+    def __init__(self, size: int, letter: str = "") -> None:
+        self.size, self._letter, self._place = size, letter, reserve()
+        self.coordinate = cache(self._coordinate)
+        self.moment = cache(self._moment)
+        self.pair = cache(self._pair)
+
+    def _coordinate(self, i: int) -> Coordinate:
+        return Coordinate(self, i, self._letter and f"{self._letter}{i + 1}", self._place + i)
+
+    def vector(self) -> Matrix:
+        return Matrix.vector(self.coordinate(i).variable for i in range(self.size))
+
+    def _moment(self, monomial: Monomial) -> Scalar:
+        """The mean of a product of this source's coordinates."""
+        raise NotImplementedError
+
+    def _pair(self, a: Monomial, b: Monomial) -> Scalar:
+        """The covariance of two such products."""
+        return self.moment(merged(a, b)) - self.moment(a) * self.moment(b)
+
+    def covariance_of(self, first: Terms, second: Terms) -> Scalar:
+        """The covariance of two polynomials in this source's coordinates."""
+        return exact.total(
+            c * d * self.pair(a, b) for a, c in first.items() for b, d in second.items()
+        )
+
+
+class Finite(Source):
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        super().__init__(len(outcomes[0][0]))
+        law: dict[tuple[Scalar, ...], Scalar] = {}
+        for values, probability in outcomes:
+            law[values] = law[values] + probability if values in law else probability
+        self.outcomes: Sequence[Outcome] = [(values, p) for values, p in law.items() if p]
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def _moment(self, monomial: Monomial) -> Scalar:
+        return exact.total(
+            prod((exact.power(values[atom.index], Fraction(k)) for atom, k in monomial), start=p)
+            for values, p in self.outcomes
+        )
+
+
+class Binomial(Finite):
+    """Its table is made only when a question needs it, which its moments do not."""
+
+    def __init__(self, n: int, p: Scalar) -> None:
+        Source.__init__(self, 1)
+        self.n, self.p = n, p
+
+    def __len__(self) -> int:
+        return self.n + 1
+
+    @cached_property
+    def outcomes(self) -> Sequence[Outcome]:  # type: ignore[override]
+        n, p = self.n, self.p
+        if isinstance(p, Fraction):
+            limits.MATRIX_DIGITS.check(n * n * exact.length(p), "Use fewer trials.")
+        with exact.provisos.recording(keep=False):  # each division is undone by the power before it
+            odds, first = exact.divide(p, 1 - p), exact.power(1 - p, Fraction(n))
+        weights = accumulate(
+            range(n), lambda w, k: w * (odds * Fraction(n - k, k + 1)), initial=first
+        )
+        return [((Fraction(k),), weight) for k, weight in enumerate(weights)]
+
+    def _moment(self, monomial: Monomial) -> Scalar:
+        """Σ S(r, j)·n(n − 1)…(n − j + 1)·pʲ, where S counts the partitions of r things into j sets."""
+        partitions = [1]
+        for _ in range(degree(monomial)):
+            partitions = [
+                j * a + b
+                for j, (a, b) in enumerate(zip([*partitions, 0], [0, *partitions], strict=True))
+            ]
+        falling = accumulate(
+            range(len(partitions) - 1), lambda f, j: f * (self.n - j) * self.p, initial=ONE
+        )
+        return exact.total(s * f for s, f in zip(partitions, falling, strict=True))
+
+
+class Moments(Source):
+    """A vector known by its mean and covariance, and perhaps known to be normal.
+
+    A covariance given as a vector is the diagonal, and one given as a scalar a multiple of I.
+    """
+
+    def __init__(self, mean: Matrix, covariance: Any, *, is_normal: bool, letter: str = "") -> None:
+        super().__init__(mean.height, letter)
+        self.mean, self.covariance, self.is_normal = mean, covariance, is_normal
+
+    def at(self, i: int, j: int) -> Scalar:
+        V = self.covariance
+        if isinstance(V, Matrix) and not V.is_vector:
+            return V.at(i, j)
+        return ZERO if i != j else V.at(i) if isinstance(V, Matrix) else V
+
+    def _moment(self, monomial: Monomial) -> Scalar:
+        """E(x·f) = E(x)E(f) + Σ Cov(x, y)E(∂f/∂y): true of normals, and of anyone up to degree 2."""
+        if not monomial:
+            return ONE
+        if degree(monomial) > 2 and not self.is_normal:
+            raise Undefined(
+                "only the mean and the covariance are given, and this needs higher moments; "
+                "describe the variables with normal, choice or pmf"
+            )
+        limits.NESTING.check(degree(monomial) // 4, "Use a lower moment.")
+        x, rest = monomial[0][0], _lowered(monomial, monomial[0][0])
+        paired = (
+            k * v * self.moment(_lowered(rest, y))
+            for y, k in rest
+            if (v := self.at(x.index, y.index))
+        )
+        mean = self.mean.at(x.index)
+        return exact.total([mean and mean * self.moment(rest), *paired])
+
+    def covariance_of(self, first: Terms, second: Terms) -> Scalar:
+        highest = max(map(degree, [*first, *second]))
+        if highest == 2 and self.is_normal:
+            from exactreg.probability.quadratics import Normals
+
+            normals = Normals(Random(first), Random(second))
+            return normals.covariance(*map(normals.form, (Random(first), Random(second))))
+        if highest > 1:
+            return super().covariance_of(first, second)
+        a, b = ({m[0][0].index: c for m, c in terms.items()} for terms in (first, second))
+        if not isinstance(self.covariance, Matrix):
+            return exact.total(c * b[i] for i, c in a.items() if i in b) * self.covariance
+        if self.covariance.is_vector:
+            return exact.total(c * b[i] * self.at(i, i) for i, c in a.items() if i in b)
+        return Matrix.vector(a.values()).dot(self.covariance.take(a, b) @ Matrix.vector(b.values()))
+
+
+def _lowered(monomial: Monomial, atom: Coordinate) -> Monomial:
+    return tuple((a, k - (a is atom)) for a, k in monomial if k - (a is atom))
+
+
+def split_scale(matrix: Matrix) -> tuple[Scalar, Matrix]:
+    """σ² and V₀ for a matrix σ²V₀, so that the work on V₀ is free of σ."""
+    if matrix.is_rational:
+        return ONE, matrix
+    variance = exact.symbol("sigma") ** 2
+    rest = matrix.map(lambda entry: entry and entry / variance)
+    return (ONE, matrix) if "sigma" in rest.symbols else (variance, rest)
