@@ -9,7 +9,7 @@ from flint import arb, fmpq, fmpz
 from exactreg.errors import Undefined
 from exactreg.exact.approx import Approx
 from exactreg.exact.matrix import Matrix
-from exactreg.exact.rational import ONE, from_flint, total
+from exactreg.exact.rational import ONE, from_flint, ratio, to_flint, total
 from exactreg.exact.scalars import Missing, Scalar, power
 
 Factor = tuple[Matrix, int]  # a vector, and the power to which each entry is raised
@@ -33,24 +33,31 @@ def _integers(factors: tuple[Factor, ...]) -> tuple[list[Any], list[Any] | None,
     return sides.get(True) or [fmpz(1)] * factors[0][0].size, sides.get(False), scale
 
 
-def product(*factors: Factor, zero: str = "it divides by zero") -> Matrix:
+def product(*factors: Factor, scale: Scalar = ONE, zero: str = "it divides by zero") -> Matrix:
     """An entry that divides by zero is Missing, for the reason `zero`."""
-    if not all(vector.has_one_denominator for vector, _ in factors):
+    if not isinstance(scale, Fraction) or not all(v.has_one_denominator for v, _ in factors):
         rows = zip(*(vector.entries for vector, _ in factors), strict=True)
-        return Matrix.vector(_entry(row, factors, zero) for row in rows)
-    tops, bottoms, scale = _integers(factors)
+        return Matrix.vector(_entry(row, factors, scale, zero) for row in rows)
+    tops, bottoms, common = _integers(factors)
+    common *= to_flint(scale)
     if bottoms is None:
-        return Matrix.over((len(tops), 1), tops, vector=True) * from_flint(scale)
+        return Matrix.over((len(tops), 1), tops, vector=True) * from_flint(common)
     pairs = zip(tops, bottoms, strict=True)
-    return Matrix.vector(from_flint(fmpq(a, b) * scale) if b else Missing(zero) for a, b in pairs)
+    return Matrix.vector(
+        ratio(a * common.p, b * common.q) if b else Missing(zero) for a, b in pairs
+    )
 
 
-def _entry(row: tuple[Scalar, ...], factors: tuple[Factor, ...], zero: str) -> Scalar:
+def _entry(
+    row: tuple[Scalar, ...], factors: tuple[Factor, ...], scale: Scalar, zero: str
+) -> Scalar:
     if missing := next((x for x in row if isinstance(x, Missing)), None):
         return missing
     if any(k < 0 and x == 0 for x, (_, k) in zip(row, factors, strict=True)):
         return Missing(zero)
-    return prod((power(x, Fraction(k)) for x, (_, k) in zip(row, factors, strict=True)), start=ONE)
+    return prod(
+        (power(x, Fraction(k)) for x, (_, k) in zip(row, factors, strict=True)), start=scale
+    )
 
 
 def sum_of_products(*factors: Factor, zero: str = "it divides by zero") -> Scalar:

@@ -1,11 +1,21 @@
 """LinearModel, a thin face over one module for each topic."""
 
-from exactreg.models import estimation, fit, gauss_markov, leverage
+from exactreg.models import (  # noqa: F401 - importing a topic enters its asks in the table
+    comparisons,
+    diagnostics,
+    estimation,
+    fit,
+    from_figures,
+    gauss_markov,
+    hypotheses,
+    intervals,
+    leverage,
+    robust,
+    stability,
+    summary,
+)
 from exactreg.models.construction import MODEL_KEYS
 from exactreg.models.linear_model import LinearModel, build, statement
 from exactreg.models.model import Model
 
-__all__ = [
-    "MODEL_KEYS", "LinearModel", "Model", "build", "estimation", "fit", "gauss_markov", "leverage",
-    "statement",
-]  # fmt: skip
+__all__ = ["MODEL_KEYS", "LinearModel", "Model", "build", "statement"]

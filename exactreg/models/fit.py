@@ -47,7 +47,7 @@ def solutions(
     if not found.directions:
         yield conclude("The columns of $X$ are independent, so this is the only solution.")
         return
-    shortest = named("b_min", found.point)
+    shortest = named("b̃", found.point)
     yield step(
         "The solution of least norm is the one orthogonal to the direction{}.",
         "s" * bool(found.directions[1:]),

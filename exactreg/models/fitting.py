@@ -220,7 +220,7 @@ def the_fit(model: Model, *also: Named[Any]) -> Steps:
     """One step that quotes the fit, with its derivation folded."""
     yield step(
         "Fit the model by least squares.{}",
-        " Any solution $b$ will do." * bool(model.fit.null_basis),
+        say(" Any solution $b$ will do." * bool(model.fit.null_basis)),
     )
     yield from map(given, (model.b, *also))
     working = [*solving_for_b(model), *(finding_rss(model) if model.rss in also else ())]

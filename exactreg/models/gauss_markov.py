@@ -38,7 +38,7 @@ def _ordinary(model: Model) -> Model:
 
 def _covariance(model: Model) -> Named[Matrix]:
     return lazily(
-        "V",
+        "Sigma" if "V" in model.scope.names else "V",
         lambda: model.errors.covariance,
         large=model.givens.design is None or model.design.n > 54,
     )
@@ -151,13 +151,14 @@ def blue(model: Model, f: FunctionArg) -> Work:
     if is_best:
         yield conclude("That is the least-squares estimator.")
     elif is_unbiased:
-        yield from _comparison(model, a, replace(ordinary, label=Name("a_OLS")), ordinary_form)
+        yield from _comparison(model, a, replace(ordinary, label=Name("u")), ordinary_form)
 
 
 def _finding_blue(model: Model, a: Named[Matrix], f: Function) -> Steps:
     V, X = _covariance(model), model.X
     yield step(
-        "Look for weights with $X'a = c$, for no bias, and $V a$ in the column space of $X$, for least variance {}. Here {}.",
+        "Look for weights with $X'a = c$, for no bias, and {} in the column space of $X$, for least variance {}. Here {}.",
+        V * a,
         facts.BLUE,
         given(f.c),
     )
@@ -196,7 +197,10 @@ def _comparison(
         _variance(model, a, call("Var", Name("BLUE"))),
         _variance(model, ordinary, call("Var", Name("OLS"))),
     )
-    yield step("Compare it with least squares, {}.", form.value)
+    yield step(
+        "Compare it with least squares, which is {}.",
+        equal(ordinary.T * model.Y, form.value, status="definition"),
+    )
     yield derive(best)
     yield derive(usual)
     gain = usual.value - best.value
@@ -248,7 +252,8 @@ def ols_is_blue(model: Model) -> Work:
 def _column_test(model: Model, rest: Matrix) -> Steps:
     V, X = _covariance(model), model.X
     yield step(
-        "Least squares is still best exactly when the columns of $V X$ lie in the column space of $X$ {}.",
+        "Whatever the covariance, least squares is best exactly when the columns of {} lie in the column space of $X$ {}.",
+        V * X,
         facts.BLUE,
     )
     if not V.large:
@@ -265,9 +270,10 @@ def _column_test(model: Model, rest: Matrix) -> Steps:
         w = named("w", exact.tidy(split_scale(rest.column(j))[1]))
         column = named(Name(f"x{j + 1}"), X.value.column(j))
         yield step(
-            "Take {}. It is orthogonal to the columns of $X$, but not to column {} of $V X$.",
+            "Take {}. It is orthogonal to the columns of $X$, but not to column {} of {}.",
             given(w),
             j + 1,
+            V * X,
         )
         yield equal(X.T * w, 0)
         yield chain(w.T * V * column, "=", w.value.dot(V.value @ column.value), "≠", 0)
@@ -280,14 +286,14 @@ def _column_test(model: Model, rest: Matrix) -> Steps:
         )
     if better is not None:
         ordinary, form = least_squares_form(model, f)
+        a = named("a", better)
         yield step(
-            "For example, {} is unbiased for {} too.",
-            linear_form(model, better, exact.ZERO),
+            "For example, the best unbiased estimator of {} is {}.",
             f.label,
+            equal(a.T * model.Y, linear_form(model, better, exact.ZERO)),
         )
-        yield from _comparison(
-            model, named("a", better), replace(ordinary, label=Name("a_OLS")), form
-        )
+        yield reproducing(model, a, f)
+        yield from _comparison(model, a, replace(ordinary, label=Name("u")), form)
     else:
         yield conclude(
             "No. Another linear unbiased estimator has a smaller variance; blue(f) finds it."

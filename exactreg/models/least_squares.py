@@ -1,9 +1,11 @@
 """Least squares from cross-products, at any rank and under any linear restrictions."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from exactreg import exact
-from exactreg.data import CrossProducts
+from exactreg.data import CrossProducts, Design
 from exactreg.exact import Matrix, Scalar, remembered
 
 
@@ -71,3 +73,17 @@ class LeastSquares:
         if v is not None:
             exact.require_nonzero(v.dot(c))
         return v
+
+
+Fitted = tuple[Scalar, int]  # a residual sum of squares, and a rank
+
+
+def split_fits(design: Design, restriction: Restriction | None) -> Iterator[tuple[Fitted, Fitted]]:
+    """The fits to the rows before and after each break, from running cross-products."""
+
+    def fitted(products: CrossProducts) -> Fitted:
+        fit = LeastSquares(products, restriction)
+        return fit.own_rss, fit.rank
+
+    for head in islice(design.running(), design.n - 1):
+        yield fitted(head), fitted(design.products - head)

@@ -128,6 +128,10 @@ class Model:
         if not self.is_observed:
             raise Undefined("no values of the response are given")
 
+    def require_rows(self) -> None:
+        if not self.has_rows_of_y:
+            raise Undefined(NO_ROWS)
+
     def require_inference(self) -> None:
         """Standard errors, intervals and tests hold only if the fit matches the covariance."""
         if not (self.errors.is_scalar or self.is_weighted):
@@ -175,8 +179,8 @@ class Model:
     @remembered
     def y(self) -> Named[Matrix]:
         def observed() -> Matrix:
-            if not self.has_rows_of_y or self.design.y is None:
-                raise Undefined(NO_ROWS)
+            self.require_rows()
+            assert self.design.y is not None
             return self.design.y
 
         return (

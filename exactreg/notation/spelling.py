@@ -164,7 +164,9 @@ def _common_factor(matrix: Matrix) -> Any:
         denominators = [entry.denominator for entry in entries if entry.denominator > 1]
         common = lcm(*denominators)
         helps = 2 * len(denominators) > len(entries) and common <= 6 * max(denominators)
-        return Fraction(1, common) if helps and common < 10**9 else 1
+        return (
+            Fraction(1, common) if helps and max(map(abs, entries)) * common < 10**5 > common else 1
+        )
     if not all(isinstance(entry, Symbolic) for entry in entries):
         return 1
     powers = [dict(entry.factors()[1]) for entry in entries]

@@ -120,16 +120,11 @@ def E(Z: VariableArg, method: Method | None = None) -> Work:
     quantity = _moment("E", _mean, Z)
     yield title("Mean of {}", Z)
     yield answer(quantity)
-    entries = _entries(Z)
-    if len(entries) > _ENTRY_BY_ENTRY:
-        yield step("Take the mean of each entry {}.", facts.LINEARITY)
-        yield equal(Z, Z.value, status="definition")
-        yield given(quantity)
-        return
-    yield from working.in_terms_of_errors(*entries)
-    for entry in entries:
-        part = quantity if entry is Z else named(call("E", entry), mean(entry.value))
-        yield from working.finding_mean(part, entry, method)
+    yield from working.in_terms_of_errors(Z)
+    if isinstance(Z.value, Matrix):
+        yield from working.finding_means(quantity, Z.value.map(expanded))
+    else:
+        yield from working.finding_mean(quantity, Z, method)
 
 
 def _conditional(kind: str, statement: Named[Statement]) -> Work:

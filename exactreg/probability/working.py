@@ -7,9 +7,21 @@ from math import lcm
 from typing import Any
 
 from exactreg import exact
-from exactreg.exact import Scalar
-from exactreg.notation import Named, Node, Value, call, combination, named, source, spell, sum_of
-from exactreg.notation.tree import Product
+from exactreg.exact import Matrix, Scalar
+from exactreg.notation import (
+    Named,
+    Node,
+    Value,
+    call,
+    combination,
+    named,
+    scaled,
+    source,
+    spell,
+    sum_of,
+)
+from exactreg.notation.spelling import product_of
+from exactreg.notation.tree import Product, Vector
 from exactreg.probability.expectation import (
     atom_covariance,
     by_source,
@@ -86,8 +98,9 @@ def in_terms_of_errors(*variables: Named[Scalar]) -> Steps:
     else:
         return
     for variable in distinct:
-        if len(terms_of(variable.value)) <= 300:
-            yield equal(variable, variable.value, expanded(variable.value))
+        entries = Matrix(variable.value)
+        if sum(len(terms_of(entry)) for entry in entries.entries) <= 300:
+            yield equal(variable, variable.value, entries.map(expanded))
 
 
 def _basic_mean(variable: Random) -> Any:
@@ -173,15 +186,28 @@ def finding_mean(quantity: Named[Scalar], variable: Named[Scalar], method: str |
         yield from _by_linearity(quantity, value)
 
 
-def _by_linearity(quantity: Named[Scalar], value: Random) -> Steps:
-    factors = {m: [Random({part: exact.ONE}) for _, part in by_source(m)] for m in value.terms if m}
+def finding_means(quantity: Named[Matrix], vector: Matrix) -> Steps:
+    if (
+        vector.size > 6
+        or vector.width > 1
+        or not all(map(is_polynomial, vector.entries))
+        or not atoms_in(vector)
+    ):
+        yield step("Take the mean of each entry {}.", facts.LINEARITY)
+        yield given(quantity)
+    else:
+        yield from _by_linearity(quantity, *vector.entries)
+
+
+def _by_linearity(quantity: Named[Any], *values: Scalar) -> Steps:
+    monomials = (m for value in values for m in terms_of(value) if m)
+    factors = {m: [Random({part: exact.ONE}) for _, part in by_source(m)] for m in monomials}
     basics = list({next(iter(f.terms)): f for found in factors.values() for f in found}.values())
     shown, alike = _representatives(basics)
-    verb = "Find" if is_finite(value) else "Take"
+    verb = "Find" if is_finite(*values) else "Take"
     yield step("{} the means of the parts.{}", verb, _and_the_rest(shown, basics, alike))
     yield from map(_basic_mean, shown)
-    has_products = any(len(found) > 1 for found in factors.values())
-    if has_products:
+    if any(len(found) > 1 for found in factors.values()):
         yield step(
             "Means add {}, and those of independent factors multiply {}.",
             facts.LINEARITY,
@@ -189,18 +215,13 @@ def _by_linearity(quantity: Named[Scalar], value: Random) -> Steps:
         )
     else:
         yield step("The mean of a sum is the sum of the means {}.", facts.LINEARITY)
-    means = {m: [mean_of(f) for f in found] for m, found in factors.items()}
-    terms = [
-        (value.terms[m], Product(tuple(found)) if found[1:] else found[0])
-        for m, found in means.items()
-    ]
-    constant = [Value(value.terms[()])] if () in value.terms else []
-    formula = sum_of([*constant, *_terms(combination(terms))])
+
+    def expansion(value: Scalar) -> Node:
+        terms = sorted(terms_of(value).items(), key=lambda term: bool(term[0]))
+        return sum_of(scaled(c, product_of(map(mean_of, factors[m]))) if m else c for m, c in terms)
+
+    formula = Vector(tuple(map(expansion, values)))
     yield equal(quantity, formula, with_values(formula), quantity.value)
-
-
-def _terms(tree: Node) -> Sequence[Node]:
-    return getattr(tree, "terms", [tree])
 
 
 def _basic_covariance(first: Random, second: Random) -> Steps:

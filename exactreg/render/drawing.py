@@ -97,7 +97,7 @@ class _Artist:
         parts = [part for part in self.layout.inline(prose) if not isinstance(part, Citation)]
         plain = spoken(*parts)
         written = [p if isinstance(p, str) else f"${_mathtext(latex(p))}$" for p in parts]
-        is_tame = re.fullmatch(r"[^$\\{}#%&~^_`\"*<>\[\]]*", plain) and all(
+        is_tame = re.fullmatch(r"[^$\\{}#&~^`\"*<>\[\]]*", plain) and all(
             part.isascii() for part in written if part.startswith("$")
         )
         if is_tame and len(plain) <= _MOST_LETTERS:
@@ -193,5 +193,5 @@ def _stacked(label: str) -> str:
 def _mathtext(source: str) -> str:
     """matplotlib reads a part of LaTeX, and spaces some signs differently."""
     source = re.sub(r"\\([lg])e ", r"\\\1eq ", source)
-    source = re.sub(r"-(?! )", "{-}", source)
+    source = re.sub(r"-(?! )", "{-}", source).replace(r"\surd ", "√")
     return source.replace(r"\lbrace", r"\{").replace(r"\rbrace", r"\}").replace("/", "{/}")

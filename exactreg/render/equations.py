@@ -6,9 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from exactreg import exact
+from exactreg.errors import Undefined
 from exactreg.exact import Matrix
-from exactreg.notation import Name, Node, Value, relation, scaled
-from exactreg.notation.tree import Grid
+from exactreg.notation import Name, Named, Node, Value, evaluate, rebuilt, relation, scaled, walk
+from exactreg.notation.tree import Call, Grid, Relation, Text
 from exactreg.render import boxes as b
 from exactreg.render.boxes import Box, row
 from exactreg.render.breaking import Measure, broken
@@ -28,6 +29,10 @@ def sides(chain: Chain, style: Typesetter) -> tuple[Box, list[Side]]:
     for link in chain.links:
         setter = replace(style, rounded=False)
         box = setter(link.side)
+        if setter.rounded and link is not chain.links[-1] and link.relation == "=":
+            if (figures := _figures_needed(link.side, style)) is None:
+                continue
+            box = replace(style, figures=figures)(link.side)
         if link.relation != "=" or box != previous:
             inexact = link.relation == "=" and (setter.rounded or was_rounded)
             found.append(
@@ -41,6 +46,52 @@ def sides(chain: Chain, style: Typesetter) -> tuple[Box, list[Side]]:
     return first, found
 
 
+def _figures_needed(side: Node, style: Typesetter) -> int | None:
+    """Enough digits that whoever redoes the line from its rounded numbers gets what it says.
+
+    None if cancellation would take too many, and the line is better left out.
+    """
+    if isinstance(side, Value) or not all(map(_is_numeric, walk(side))):
+        return style.figures
+    truth = Matrix(evaluate(side)).entries
+    for figures in (6, 8, 10, 12):
+        try:
+            redone = Matrix(evaluate(_as_printed(side, replace(style, figures=figures)))).entries
+        except Undefined:
+            continue
+        pairs = (
+            (Fraction(exact.significant(x, 12)) for x in pair)
+            for pair in zip(truth, redone, strict=True)
+        )
+        if all(abs(a - b) * 20_000 <= abs(a) for a, b in pairs):
+            return figures
+    return None
+
+
+def _is_numeric(part: Node) -> bool:
+    if isinstance(part, Value):
+        value = part.value
+        entries = value.entries if isinstance(value, Matrix) and value.size <= 144 else [value]
+        return all(
+            exact.is_real(e) and (not e or abs(exact.significant(e, 1).adjusted()) < 999)
+            for e in entries
+        )
+    if isinstance(part, Call):
+        return part.name in ("sqrt", "abs")
+    return not isinstance(part, Name | Named | Text | Relation)
+
+
+def _as_printed(tree: Node, style: Typesetter) -> Node:
+    def rounded(x: Any) -> Any:
+        return Fraction(style.rounding(x)) if isinstance(x, exact.Approx) or style.is_long(x) else x
+
+    if isinstance(tree, Value):
+        return Value(
+            tree.value.map(rounded) if isinstance(tree.value, Matrix) else rounded(tree.value)
+        )
+    return rebuilt(tree, lambda part: _as_printed(part, style))
+
+
 def is_hard_to_size(value: Any, style: Typesetter, denominator: int) -> bool:
     """Whether a decimal beside it helps: for a root, or a fraction with a large denominator."""
     if isinstance(value, Fraction):
@@ -50,8 +101,9 @@ def is_hard_to_size(value: Any, style: Typesetter, denominator: int) -> bool:
 
 def beside_it(value: Any, style: Typesetter) -> Box:
     """≈ 0.9857, or = 0.625 where the decimal is exact."""
-    setter = replace(style, rounded=False)
-    box = setter.decimal(value, 4 if exact.compare(value * value, 1) < 0 else 6)[0]
+    is_small = exact.significant(value, 1).adjusted() < 0
+    setter = replace(style, rounded=False, figures=4 if is_small else 6)
+    box = setter.decimal(value)[0]
     return row(b.Sign("≈" if setter.rounded else "=", "relation"), box)
 
 

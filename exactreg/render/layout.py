@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 from exactreg import exact
@@ -15,6 +15,7 @@ from exactreg.render import equations
 from exactreg.render.boxes import Box, row
 from exactreg.render.breaking import Measure
 from exactreg.render.document import Block, Document, Inline, Section
+from exactreg.render.quoting import outcomes
 from exactreg.render.terminal_maths import draw
 from exactreg.render.typeset import MOST_DIGITS, Typesetter
 from exactreg.steps import (
@@ -29,7 +30,6 @@ from exactreg.steps import (
     Step,
     Table,
     chain,
-    equal,
     say,
 )
 
@@ -88,27 +88,28 @@ class Layout:
 
     def steps(self, steps: Sequence[Step], room: int, *, remember: bool = True) -> Iterator[Block]:
         """What an earlier question derived is quoted from it, not derived again."""
-        laid = [
-            (step, (self.inline(step.sentence), tuple(self.lines(step.lines, room - 4))))
-            for step in steps
+        laid = [(self.inline(s.sentence), tuple(self.lines(s.lines, room - 4))) for s in steps]
+        keys = [
+            (text, tuple(x.title if type(x) is d.Fold else x for x in body)) for text, body in laid
         ]
-        number = 0
-        for origin, run in groupby(
-            laid, lambda pair: self.derived.get(pair[1]) if remember else None
-        ):
-            group = list(run)
+        origins = [self.derived.get(key) if remember else None for key in keys]
+        if origins and set(origins) == {origins[0]} and origins[0] not in (None, self.question):
+            yield d.Paragraph((f"The steps are those of question {origins[0]}.",))
+            return
+        numbers = count(1)
+        for origin, run in groupby(range(len(steps)), origins.__getitem__):
+            places = list(run)
             if origin == self.question:
                 continue
-            outcomes = [outcome for step, _ in group for outcome in _outcomes(step)]
-            is_short = len(group) == 1 and group[0][0].lines == tuple(outcomes)
-            if origin is None or is_short or not outcomes:
-                for _, content in group:
-                    yield d.Numbered(number := number + 1, *content)
-                    if remember:
-                        self.derived.setdefault(content, self.question)
-            else:
-                body = tuple(self.lines(outcomes, room - 4))
-                yield d.Numbered(number := number + 1, (f"From question {origin}:",), body)
+            quoted = origin and outcomes([steps[i] for i in places], steps[places[-1] + 1 :])
+            if quoted:
+                body = tuple(self.lines(quoted, room - 4))
+                yield d.Numbered(next(numbers), (f"From question {origin}:",), body)
+                continue
+            for i in places:
+                yield d.Numbered(next(numbers), *laid[i])
+                if remember:
+                    self.derived.setdefault(keys[i], self.question)
 
     def lines(self, lines: Sequence[Line], room: int) -> Iterator[Block]:
         for kind, run in groupby(lines, type):
@@ -162,6 +163,8 @@ class Layout:
         def cell(entry: Any) -> Inline:
             if isinstance(entry, str | Prose):
                 return self.inline(say("{}", entry))
+            if table.rounded and exact.is_real(entry):
+                return (_marked(Value(entry), replace(style, longest=0)),)
             if not (table.sized and exact.is_real(entry)):
                 return (_marked(node(entry), style),)
             short = replace(style, longest=8)
@@ -170,8 +173,8 @@ class Layout:
                 return (box,)
             return (row(box, equations.beside_it(entry, short)),)
 
-        count, gap = len(table.rows), ["…"] * len(table.header)
-        rows = table.rows if count <= MOST_TABLE_ROWS else [*table.rows[:5], gap, *table.rows[-2:]]
+        size, gap = len(table.rows), ["…"] * len(table.header)
+        rows = table.rows if size <= MOST_TABLE_ROWS else [*table.rows[:5], gap, *table.rows[-2:]]
         numeric = (
             not all(isinstance(cells[j], str | Prose | Name) for cells in rows)
             for j in range(len(table.header))
@@ -223,9 +226,7 @@ class Layout:
                 setter = replace(style, longest=0)
                 decimals = setter(Value(value))
                 rest.append(row(b.Sign("≈" if setter.rounded else "=", "relation"), decimals))
-        first = (
-            self.style(label) if label is not None and not isinstance(value, bool | str) else box
-        )
+        first = box if label is None else self.style(label)
         if first == box:
             first, rest = row(*[b.Sign("≈")] * style.rounded, box), rest[1:]
         return first, [(side, Prose()) for side in rest]
@@ -241,17 +242,6 @@ def _marked(tree: Node, style: Typesetter) -> Box:
     setter = replace(style, rounded=False)
     box = setter(tree)
     return row(b.Sign("≈"), box) if setter.rounded else box
-
-
-def _outcomes(step: Step) -> Iterator[Line]:
-    """What a step found, without the working."""
-    for line in step.lines:
-        if isinstance(line, Chain) and line.links and all(k.relation == "=" for k in line.links):
-            yield equal(line.first, line.links[-1].side, status=line.status)
-        elif isinstance(line, RowMove) and line is step.lines[-1]:
-            yield line._replace(operations=())
-        elif isinstance(line, Chain | Table):
-            yield line
 
 
 def provided(factors: Sequence[Symbolic]) -> Prose:

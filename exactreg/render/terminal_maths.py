@@ -150,7 +150,10 @@ def _script(box: Box | None, mark: str, ascii: bool) -> str:
     if box is None:
         return ""
     text, small = one_line(box), SUBSCRIPTS if mark == "_" else SUPERSCRIPTS
-    if not ascii and all(c in small or (c == "," and mark == "_") for c in text):
+    if text == "∗":
+        return "*"
+    is_word = mark == "_" and not set(text) <= set("0123456789,ijkn")  # too small to read
+    if not (ascii or is_word) and all(c in small or (c == "," and mark == "_") for c in text):
         return "".join(small.get(c, c) for c in text)
     if mark == "^" and text == "T":
         return "'"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -36,6 +37,7 @@ class Typesetter:
     inline: bool = False
     decimals: bool = False
     longest: int | None = 18
+    figures: int = 6
     rounded: bool = False
 
     def __call__(self, tree: Node, needed: int = RELATION) -> Box:
@@ -103,6 +105,8 @@ class Typesetter:
             return self.decimal(value)
         if not isinstance(value, Matrix):
             return self.set(spell(value))
+        if value.size == 1:
+            return self.value(value.at(0))
         down, across = _kept(value.height), _kept(value.width)
         shown = value.take(*([i for i in side if i is not None] for side in (down, across)))
         as_decimals = self.decimals and all(map(self.is_decimal, shown.entries))
@@ -141,11 +145,15 @@ class Typesetter:
             return False
         return _digit_count(value) > self.longest
 
-    def decimal(self, value: Any, figures: int = 6) -> Set:
-        """Rounded to that many significant digits, but never before the decimal point."""
-        rounded = exact.significant(value, figures)
-        if figures <= rounded.adjusted() < 12:
-            rounded = exact.significant(value, rounded.adjusted() + 1)
+    def rounding(self, value: Any) -> Decimal:
+        """To `figures` significant digits, but never before the decimal point."""
+        rounded = exact.significant(value, self.figures)
+        if self.figures <= rounded.adjusted() < 12:
+            return exact.significant(value, rounded.adjusted() + 1)
+        return rounded
+
+    def decimal(self, value: Any) -> Set:
+        rounded = self.rounding(value)
         if isinstance(value, Fraction) and abs(rounded.adjusted()) < 99 and rounded == value:
             rounded = rounded.normalize() if value.denominator > 1 else rounded.to_integral()
         else:
@@ -198,19 +206,19 @@ class Typesetter:
         upright = sum(map(_is_written_matrix, factors)) > 1
         parts: list[Box] = []
         for factor in factors:
-            box, binding = self.upright(factor) if upright else self.set(factor)
+            box, binding = self.upright(factor, is_first=not parts) if upright else self.set(factor)
             if binding < PRODUCT:
                 box = b.Fence("(", box, ")")
             parts += [*_between(parts[-1], box, dotted), box] if parts else [box]
         return row(*parts)
 
-    def upright(self, factor: Node) -> Set:
+    def upright(self, factor: Node, *, is_first: bool) -> Set:
         """In a product of matrices, a vector is drawn as the row or the column that it is."""
         match factor:
             case t.Value(Matrix() as matrix, plain):
-                return self.value(matrix, plain=plain, upright=True)
+                return self.value(matrix, plain=plain or not is_first, upright=True)
             case t.Transpose(t.Value(Matrix() as matrix, plain)):
-                return self.value(matrix.T, plain=plain, upright=True)
+                return self.value(matrix.T, plain=plain or not is_first, upright=True)
             case t.Vector(entries):
                 return self.set(t.Grid(tuple((entry,) for entry in entries)))
             case t.Transpose(t.Vector(entries)):
@@ -321,7 +329,7 @@ def _is_written_matrix(tree: Node) -> bool:
     while isinstance(tree, t.Transpose | t.Power):
         tree = tree.operand if isinstance(tree, t.Transpose) else tree.base
     return isinstance(tree, t.Grid | t.Vector) or (
-        isinstance(tree, t.Value) and isinstance(tree.value, Matrix)
+        isinstance(tree, t.Value) and isinstance(tree.value, Matrix) and tree.value.size > 1
     )
 
 

@@ -59,12 +59,13 @@ class RowMove(NamedTuple):
 
 class Table(NamedTuple):
     """Cells are strings, trees or values. With `sized`, a number is shown as a decimal, with its
-    exact value beside it where that is short enough to read.
+    exact value beside it where that is short enough to read. With `rounded`, only as a decimal.
     """
 
     header: Sequence[Any]
     rows: Sequence[Sequence[Any]]
     sized: bool = False
+    rounded: bool = False
 
 
 class Step(NamedTuple):

@@ -1,0 +1,45 @@
+"""Run every benchmark, or those named, and print one Markdown table.
+
+Each module beside this one has a `rows()` that yields its `harness.Row`s.
+"""
+
+import sys
+from importlib import import_module
+
+MODULES = [
+    "start_up",
+    "data_fits",
+    "dice",
+    "matrices",
+    "symbols",
+    "proof_times",
+    "marking",
+    "web_page",
+]
+
+
+def duration(seconds):
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def cells(row):
+    is_ratio = row.theirs is not None
+    goal = f"{row.goal:.3g}x" if is_ratio else duration(row.goal)
+    return [
+        row.work,
+        row.peer,
+        duration(row.ours) + (f", {row.megabytes:.0f} MB" if row.megabytes else ""),
+        duration(row.theirs) if is_ratio else "",
+        f"{float(f'{row.theirs / row.ours:.3g}'):g}x" if is_ratio else "",
+        goal + (f", {row.most_megabytes:.0f} MB" if row.most_megabytes else ""),
+        "met" if row.is_met else "**missed**",
+    ]
+
+
+if __name__ == "__main__":
+    print(
+        "| Work | Peer | exactreg | Peer's time | Ratio | Goal | |\n|---|---|---|---|---|---|---|"
+    )
+    for name in sys.argv[1:] or MODULES:
+        for row in import_module(name).rows():
+            print(f"| {' | '.join(cells(row))} |", flush=True)

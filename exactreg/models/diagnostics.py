@@ -1,0 +1,242 @@
+"""What single observations do to a fit."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from exactreg import exact
+from exactreg.errors import Undefined
+from exactreg.exact import Matrix, Missing, Scalar, entrywise
+from exactreg.exact.entrywise import Factor
+from exactreg.models import fitting
+from exactreg.models.f_ratio import testable
+from exactreg.models.model import Model
+from exactreg.notation import Name, Node, Value, call, define, named, sum_of
+from exactreg.notation.tree import Call
+from exactreg.result import Steps, Work, answer, ask, title
+from exactreg.steps import conclude, derive, equal, facts, given, step
+
+AT_ONE = "an observation has leverage 1, so its residual is 0 whatever its response, and the formula is 0/0"
+
+
+def slack(h: Matrix) -> Matrix:
+    """1 − h."""
+    return Matrix.filled(h.shape, 1, vector=True) - h
+
+
+def weight_factor(model: Model, power: int = 1) -> list[Factor]:
+    return [] if model.weights is None else [(model.weights, power)]
+
+
+def ingredients(model: Model, *, variance: bool = False) -> Steps:
+    yield from fitting.estimating_variance(model) if variance else fitting.the_fit(model)
+    yield step("Find the residuals, and the leverages from the diagonal of the hat matrix.")
+    yield from (
+        equal(q, q.formula, q.value, status="checked" if fitting.is_short(model) else "definition")
+        for q in (model.residuals, model.leverages)
+    )
+
+
+def _squared_standardized(model: Model, e: Matrix, h: Matrix, s2: Scalar) -> Matrix:
+    if s2 == 0:
+        raise Undefined("the model fits exactly, so each residual over its standard error is 0/0")
+    return entrywise.product(
+        (e, 2), (slack(h), -1), *weight_factor(model), scale=1 / s2, zero=AT_ONE
+    )
+
+
+def _signed_roots(e: Matrix, squares: Matrix) -> Matrix:
+    def root(residual: Scalar, square: Scalar) -> Scalar:
+        if isinstance(square, Missing) or square == 0:
+            return square
+        return (
+            exact.sqrt(square / residual**2) * residual
+            if exact.symbols_in(residual) or not isinstance(residual, Fraction)
+            else exact.sqrt(square) * exact.sign(residual)
+        )
+
+    return Matrix.vector(map(root, e.entries, squares.entries))
+
+
+def _diagnostic(
+    model: Model,
+    letter: str,
+    heading: str,
+    compute: Callable[[Matrix, Matrix, Scalar], Matrix],
+    formula: Callable[[Node, Node], Node],
+    idea: Any,
+) -> Work:
+    """`formula` writes an entry from its (weighted) residual and its leverage."""
+    testable(model)
+    values = define(letter, Call(letter, (model.residuals, model.leverages, model.s2), compute))
+    yield fitting.per_observation(model, values, heading)
+    yield from ingredients(model, variance=True)
+    yield idea
+    weighted: Callable[[Node, Any], Node] = lambda e, w: (
+        e if model.weights is None else call("sqrt", w) * e
+    )  # noqa: E731
+    yield equal(
+        Name(f"{letter}_i"),
+        formula(weighted(Name("e_i"), Name("w_i")), Name("h_ii")),
+        status="definition",
+    )
+    i = next(i for i, value in enumerate(values.value.entries) if not isinstance(value, Missing))
+    number = model.design.numbers[i]
+    e, h = (
+        named(f"e{number}", model.residuals.value.at(i)),
+        named(Name(f"h_{number}{',' * (number > 9)}{number}"), model.leverages.value.at(i)),
+    )
+    w = None if model.weights is None else named(f"w{number}", model.weights.at(i))
+    yield step("For observation {}, for example:", number)
+    yield derive(named(f"{letter}{number}", values.value.at(i)), formula(weighted(e, w), h))
+    if gap := next((value for value in values.value.entries if isinstance(value, Missing)), None):
+        yield conclude("An entry is undefined where {}.", gap.reason)
+
+
+@ask("Diagnostics")
+def standardized_residuals(model: Model) -> Work:
+    """Each residual over its standard error, as R's `rstandard`."""
+    yield title("Standardized residuals")
+    yield from _diagnostic(
+        model, "r", "standardized residual",
+        lambda e, h, s2: _signed_roots(e, _squared_standardized(model, e, h, s2)),
+        lambda e, h: e / call("sqrt", model.s2 * (1 - h)),
+        step("A residual has variance $sigma^2 (1 - h_ii)$. Divide it by the root of that, with $s^2$ for $sigma^2$."),
+    )  # fmt: skip
+
+
+@ask("Diagnostics")
+def studentized_residuals(model: Model) -> Work:
+    """The same with s² from the fit without that observation, as R's `rstudent`."""
+
+    def compute(e: Matrix, h: Matrix, s2: Scalar) -> Matrix:
+        if (df := model.df.value) < 2:
+            raise Undefined("without an observation, no degrees of freedom are left for the error")
+
+        def deleted(square: Scalar) -> Scalar:
+            if isinstance(square, Missing):
+                return square
+            return (
+                Missing("the other observations fit exactly")
+                if square == df
+                else square * (df - 1) / (df - square)
+            )
+
+        return _signed_roots(e, _squared_standardized(model, e, h, s2).map(deleted))
+
+    yield title("Studentized residuals")
+    yield from _diagnostic(
+        model, "t", "studentized residual", compute,
+        lambda e, h: e / call("sqrt", (1 - h) * ((model.rss - e**2 / (1 - h)) / (model.df - 1))),
+        step("Divide each residual by its standard error, with $sigma^2$ estimated without that observation {}.", facts.DELETION),
+    )  # fmt: skip
+
+
+@ask("Diagnostics")
+def cooks_distances(model: Model) -> Work:
+    """How far the fitted values move when each observation is left out."""
+
+    def compute(e: Matrix, h: Matrix, s2: Scalar) -> Matrix:
+        if s2 == 0 or model.r.value == 0:
+            raise Undefined(
+                "the model fits exactly, or has nothing to fit, so each distance is 0/0"
+            )
+        return entrywise.product(
+            (e, 2),
+            (h, 1),
+            (slack(h), -2),
+            *weight_factor(model),
+            scale=1 / (s2 * model.r.value),
+            zero=AT_ONE,
+        )
+
+    yield title("Cook's distances")
+    yield from _diagnostic(
+        model, "D", "Cook's distance", compute,
+        lambda e, h: e**2 * h / (model.r * model.s2 * (1 - h) ** 2),
+        step("Leaving an observation out moves the fitted values {}. Square that distance, and divide it by $r s^2$.", facts.DELETION),
+    )  # fmt: skip
+
+
+@ask("Diagnostics")
+def press(model: Model) -> Work:
+    """The sum of squared errors in predicting each observation from the others."""
+
+    def compute(e: Matrix, h: Matrix) -> Scalar:
+        reason = "an observation has leverage 1, so the others cannot predict it"
+        return entrywise.sum_of_products((e, 2), (slack(h), -2), *weight_factor(model), zero=reason)
+
+    yield title("PRESS")
+    model.require_observed()
+    yield answer(
+        total := define("PRESS", Call("press", (model.residuals, model.leverages), compute))
+    )
+    yield from ingredients(model)
+    yield step(
+        "Left out of the fit, an observation is missed by $e_i/(1 - h_ii)$ {}, so nothing has to be refitted.",
+        facts.DELETION,
+    )
+    if fitting.is_short(model):
+        pairs = enumerate(
+            zip(model.residuals.value.entries, model.leverages.value.entries, strict=True)
+        )
+        weights = model.weights
+        squares = ((i, (Value(e) / (1 - h)) ** 2) for i, (e, h) in pairs)
+        yield equal(
+            total,
+            sum_of(s if weights is None else weights.at(i) * s for i, s in squares),
+            total.value,
+        )
+    else:
+        term = (Name("e_i") / (1 - Name("h_ii"))) ** 2
+        yield equal(
+            total,
+            call("sum", term if model.weights is None else Name("w_i") * term),
+            total.value,
+            status="definition",
+        )
+    if isinstance(total.value, exact.Approx):
+        yield conclude(
+            "The exact fraction would run past {} digits, so this is a certified approximation.",
+            f"{entrywise.EXACT_SUM_DIGITS:,}",
+        )
+
+
+@ask("Diagnostics")
+def durbin_watson(model: Model) -> Work:
+    """The squared steps between neighbouring residuals, over RSS."""
+
+    def roughness(e: Matrix) -> Scalar:
+        steps = e.take(range(1, e.size)) - e.take(range(e.size - 1))
+        return steps.dot(steps)
+
+    yield title("Durbin–Watson statistic")
+    model.require_observed()
+    if model.is_weighted:
+        raise Undefined(
+            "the statistic is defined for the residuals of an ordinary fit, not a weighted one"
+        )
+    top = define(
+        call("sum", (Name("e_i") - Name("e_i−1")) ** 2),
+        Call("steps", (model.residuals,), roughness),
+    )
+    if top.value is not None and model.rss.value == 0:
+        raise Undefined("the model fits exactly, so the statistic is 0/0")
+    yield answer(d := define("d", top / model.rss))
+    yield from fitting.the_fit(model, model.rss)
+    yield step(
+        "Take the residuals in the order of the rows, and square each step between neighbours."
+    )
+    yield given(model.residuals)
+    e = model.residuals.value
+    steps = (
+        [sum_of(Value(b - a) ** 2 for a, b in pairwise(e.entries))]
+        if fitting.is_short(model)
+        else []
+    )
+    yield equal(top, *steps, top.value, status="checked" if steps else "definition")
+    yield derive(d)
+    yield conclude(
+        "Uncorrelated errors give a value near 2; positive autocorrelation pulls it towards 0."
+    )

@@ -1,0 +1,133 @@
+"""Variance inflation, and standard errors that allow unequal variances."""
+
+from typing import Literal
+
+from exactreg import exact
+from exactreg.errors import Undefined
+from exactreg.exact import Matrix, Missing, entrywise
+from exactreg.models import fitting
+from exactreg.models.diagnostics import AT_ONE, ingredients, slack, weight_factor
+from exactreg.models.intervals import by_coefficient, coefficient_table
+from exactreg.models.model import Model
+from exactreg.notation import Name, Node, Value, call, define, named, sum_of
+from exactreg.notation.tree import Call
+from exactreg.result import Work, answer, ask, title, undefined
+from exactreg.steps import Table, conclude, equal, facts, given, step
+
+_DISCOUNT = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}  # the power of 1 − h below a squared residual
+
+
+@ask("Diagnostics")
+def robust_errors(model: Model, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3") -> Work:
+    """White's standard errors of the coefficients, in the variant HC0, HC1, HC2 or HC3."""
+
+    def weights_of(j: int) -> Matrix:
+        return model.weigh(model.design.combine(model.G.value.column(j)))
+
+    def compute(e: Matrix) -> Matrix:
+        if model.df.value == 0:
+            raise Undefined("no degrees of freedom are left for the error")
+        if discount := _DISCOUNT[kind]:
+            below = slack(model.leverages.value), -discount
+            variances = [
+                entrywise.sum_of_products((weights_of(j), 2), (e, 2), below, zero=AT_ONE)
+                for j in range(model.k)
+            ]
+        else:
+            meat = model.design.weighted_gram(entrywise.product((e, 2), *weight_factor(model, 2)))
+            V = (
+                model.G.value
+                @ meat
+                @ model.G.value
+                * (model.n.value / model.df.value if kind == "HC1" else 1)
+            )
+            variances = [V.at(j, j) for j in range(model.k)]
+        return by_coefficient(model, Matrix.vector(map(exact.sqrt, variances)))
+
+    yield title("Robust standard errors, {}", kind)
+    model.require_observed()
+    weight_factor(model)  # undefined where the metric ties the observations together
+    errors = define("se", Call(kind, (model.residuals,), compute))
+    yield answer(errors, shown=lambda: [coefficient_table(model, standard_error=errors.value)])
+    yield from ingredients(model)
+
+    def guess(e: Node, h: Node) -> Node:
+        scaled = model.n.value / Value(model.df.value) * e**2 if kind == "HC1" else e**2
+        return [scaled, scaled / (1 - h), scaled / (1 - h) ** 2][_DISCOUNT[kind]]
+
+    yield step(
+        "Each estimate is a weighted sum $a'y$, so with uncorrelated errors its variance is {} {}. {} estimates each $sigma_i^2$ by {}.",
+        call("sum", Name("a_i") ** 2 * Name("sigma_i") ** 2), facts.BILINEARITY, kind, guess(Name("e_i"), Name("h_ii")),
+    )  # fmt: skip
+    j = next(j for j in reversed(range(model.k)) if not isinstance(errors.value.at(j), Missing))
+    a, error = (
+        named("a", weights_of(j)),
+        named(call("se", model.label(j, hat=True)), errors.value.at(j)),
+    )
+    yield step("For {}, for example:", model.label(j))
+    yield given(a)
+    if fitting.is_short(model):
+        rows = zip(
+            a.value.entries,
+            model.residuals.value.entries,
+            model.leverages.value.entries,
+            strict=True,
+        )
+        yield equal(
+            error**2,
+            sum_of(Value(x) ** 2 * guess(Value(e), Value(h)) for x, e, h in rows),
+            error.value**2,
+        )
+    yield given(error)
+    if not model.errors.is_uncorrelated:
+        yield conclude(
+            "These allow for unequal variances, but not for the correlation that the model states."
+        )
+
+
+@ask("Diagnostics")
+def vif(model: Model) -> Work:
+    """1/(1 − R²) for each column but the intercept, where R² is from regressing it on the others."""
+    yield title("Variance inflation factors")
+    if model.restriction is not None:
+        raise Undefined("they describe the columns of X, so ask the model without its restrictions")
+    XtX, sums = model.XtX.value, model.products
+    has_rows = model.givens.design is not None
+    centred = (
+        [XtX.at(j, j) - sums.Xt1.at(j) ** 2 / sums.sum_w for j in range(model.k)]
+        if has_rows or model.has_intercept
+        else []
+    )
+    constant = [j for j, square in enumerate(centred) if square == 0 and XtX.at(j, j) != 0][:1]
+    if not (columns := [j for j in range(model.k) if j not in constant]):
+        yield undefined("the model has no column but its intercept")
+        return
+    spread = centred if constant else [XtX.at(j, j) for j in range(model.k)]
+    inflated = by_coefficient(
+        model, Matrix.vector(spread[j] * model.G.value.at(j, j) for j in range(model.k))
+    )
+    exactly = Missing("the column is a combination of the others, so its R² is 1")
+    factors = Matrix.vector(
+        exactly if isinstance(x := inflated.at(j), Missing) else x for j in columns
+    )
+    rows = [[model.names[j], factor] for j, factor in zip(columns, factors.entries, strict=True)]
+    heading = "VIF" if constant else "VIF (uncentred)"
+    yield answer(
+        named("VIF", factors), shown=lambda: [Table(["column", heading], rows, sized=True)]
+    )
+    yield from fitting.gram_and_G(model)
+    yield step(
+        "Regressing a column on the others leaves the sum of squares $1/g_jj$, from the diagonal of {}. "
+        "So $1/(1 - R^2)$ is $g_jj$ times the column's sum of squares about {}.",
+        model.G, "its mean" if constant else "0, since no column is constant",
+    )  # fmt: skip
+    for j, factor in list(zip(columns, factors.entries, strict=True))[:4]:
+        if not isinstance(factor, Missing):
+            yield equal(
+                named(Name(f"VIF_{model.names[j]}"), factor),
+                Value(model.G.value.at(j, j)) * spread[j],
+                factor,
+            )
+    yield conclude(
+        "Each says how many times larger that coefficient's variance is than it would be with orthogonal columns."
+    )

@@ -1,0 +1,181 @@
+"""The table that R's `summary` prints, with nothing dropped and nothing rounded away."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cmp_to_key
+
+from exactreg import exact
+from exactreg.exact import Matrix, Missing, Record, Scalar
+from exactreg.linalg.subspaces import row_basis
+from exactreg.models import fitting
+from exactreg.models.comparisons import overall_test
+from exactreg.models.fit import adjusted, total_sum_of_squares
+from exactreg.models.functions import function_of
+from exactreg.models.hypotheses import t_tail
+from exactreg.models.intervals import by_coefficient, coefficient_table, errors_of, finding_errors
+from exactreg.models.model import Model
+from exactreg.notation import named
+from exactreg.result import Work, answer, ask, or_missing, title
+from exactreg.steps import Line, Table, derive, say, step
+
+_MOST_FUNCTIONS = 60
+
+
+def _inferred(model: Model, estimate: Scalar, spread: Scalar) -> tuple[Scalar, Scalar, Scalar]:
+    """The standard error, t and p of an estimate whose variance is σ² times `spread`."""
+
+    def error() -> Scalar:
+        model.require_inference()
+        return estimate * 0 + exact.sqrt(model.s2.value * spread)
+
+    se = or_missing(error)
+    t = (
+        se
+        if isinstance(se, Missing)
+        else Missing("the standard error is 0")
+        if se == 0
+        else estimate / se
+    )
+    return se, t, t if isinstance(t, Missing) else t_tail(t, model.df.value)
+
+
+def _quartiles(model: Model) -> Matrix:
+    """The five-number summary of the residuals, each weighted as in R."""
+    last = model.design.n - 1
+    places = [Fraction(last * i, 4) for i in range(5)]
+    ranked = _ranked(model, sorted({int(p) + up for p in places for up in (0, p.denominator > 1)}))
+    return Matrix.vector(
+        ranked[int(p)] * (1 - p % 1) + (p % 1 and ranked[int(p) + 1] * (p % 1)) for p in places
+    )
+
+
+def _ranked(model: Model, ranks: list[int]) -> dict[int, Scalar]:
+    if model.has_rows_of_y and model.weights is None and model.b.value.is_rational:
+        return dict(zip(ranks, ranked_residuals(model, ranks), strict=True))
+    e, w = model.residuals.value.entries, model.weights
+    keys = [x * exact.absolute(x) * (1 if w is None else w.at(i)) for i, x in enumerate(e)]
+    order = sorted(
+        range(len(e)),
+        key=keys.__getitem__
+        if all(type(k) is Fraction for k in keys)
+        else cmp_to_key(lambda i, j: exact.compare(keys[i], keys[j])),
+    )
+    return {
+        rank: e[order[rank]] * (1 if w is None else exact.sqrt(w.at(order[rank]))) for rank in ranks
+    }
+
+
+def ranked_residuals(model: Model, ranks: list[int]) -> list[Scalar]:
+    e = model.residuals.value
+    if not e.is_rational:
+        ordered = sorted(e.entries, key=cmp_to_key(exact.compare))
+        return [ordered[rank] for rank in ranks]
+    tops, bottom = e.numerators()
+    tops.sort()
+    return [Fraction(tops[rank], bottom) for rank in ranks]
+
+
+@ask("Inference")
+def summary(model: Model) -> Work:
+    """What R's `summary` shows. A rank-deficient fit lists what is estimable.
+
+    Its fields are `names`, `estimates`, `standard_errors`, `t`, `p`, `residual_quartiles`, `s`,
+    `df`, `r_squared`, `adjusted_r_squared` and `overall_f`.
+    """
+    yield title("Summary of the fit")
+    model.require_observed()
+    estimates = by_coefficient(model, model.b.value)
+    inferred = [
+        _inferred(model, b, model.G.value.at(j, j)) for j, b in enumerate(estimates.entries)
+    ]
+    errors, t, p = (Matrix.vector(column) for column in zip(*inferred, strict=True))
+    found = Record(
+        names=model.names, estimates=estimates, standard_errors=errors, t=t, p=p,
+        residual_quartiles=or_missing(lambda: _quartiles(model)),
+        s=or_missing(lambda: exact.sqrt(model.s2.value)),
+        df=or_missing(lambda: model.df.value),
+        r_squared=or_missing(lambda: model.r_squared.value),
+        adjusted_r_squared=or_missing(lambda: adjusted(model).value),
+        overall_f=or_missing(lambda: overall_test(model).record.value),
+    )  # fmt: skip
+    yield answer(named("summary", found), shown=lambda: _shown(model, found.fields))
+    if all(isinstance(error, Missing) for error in errors.entries):
+        yield from fitting.the_fit(model)
+    else:
+        yield from finding_errors(model, errors_of(model))
+        yield step(
+            "Each $t$ is an estimate over its standard error, and its $p$ is the two tails of a t law with {} degrees of freedom.",
+            model.df.value,
+        )
+    if not isinstance(found.fields["r_squared"], Missing):
+        yield from total_sum_of_squares(model)
+        yield derive(model.r_squared)
+    if not isinstance(found.fields["overall_f"], Missing):
+        yield step("Test all that the model explains at once.")
+        yield derive(overall_test(model).statistic)
+
+
+def _shown(model: Model, fields: dict[str, Scalar]) -> Iterator[Line]:
+    if not isinstance(quartiles := fields["residual_quartiles"], Missing):
+        heading = "weighted residuals" if model.is_weighted else "residuals"
+        yield Table(
+            ["", "min", "1Q", "median", "3Q", "max"], [[heading, *quartiles.entries]], rounded=True
+        )
+    columns = {
+        "estimate": fields["estimates"],
+        "standard_error": fields["standard_errors"],
+        "t": fields["t"],
+        "p": fields["p"],
+    }
+    yield coefficient_table(model, **columns)
+    if model.fit.null_basis:
+        yield from _estimable(model)
+    reasons = (
+        e.reason
+        for key in ("standard_errors", "t")
+        for b, e in zip(fields["estimates"].entries, fields[key].entries, strict=True)
+        if isinstance(e, Missing) and not isinstance(b, Missing)
+    )
+    if reason := next(reasons, None):
+        yield say("Some entries are undefined, because {}.", reason)
+    kind = "" if or_missing(lambda: model.has_intercept) is not False else ", uncentred"
+    overall = fields["overall_f"]
+    tested = overall.fields if isinstance(overall, Record) else {"statistic": overall}
+    rows = [
+        [say("residual standard error, on {} degrees of freedom", fields["df"]), fields["s"]],
+        [say("$R^2${}", kind), fields["r_squared"]],
+        [say("adjusted $R^2${}", kind), fields["adjusted_r_squared"]],
+        [
+            say("$F$ on {} and {} degrees of freedom", *tested["df"].entries)
+            if "df" in tested
+            else say("$F$"),
+            tested["statistic"],
+        ],
+        *([[say("its p-value"), tested["p"]]] if "p" in tested else []),
+    ]
+    yield Table(["fit", "value"], rows, sized=True)
+    for reason in dict.fromkeys(value.reason for _, value in rows if isinstance(value, Missing)):
+        yield say("Undefined, because {}.", reason)
+    yield from (say("{}", note) for note in (model.design.notes if model.givens.design else ()))
+
+
+def _estimable(model: Model) -> Iterator[Line]:
+    rows = (
+        model.XtX.value if model.restriction is None else model.XtX.value.above(model.restriction.C)
+    )
+    yield say(
+        "The {} columns have rank {}, so some coefficients are not estimable. These functions are, and so is every combination of them:",
+        model.k,
+        model.r.value,
+    )
+    table = []
+    for c in row_basis(rows)[:_MOST_FUNCTIONS]:
+        estimate = c.dot(model.b.value)
+        table.append(
+            [
+                say("{}", function_of(model, c, longest=model.k).label),
+                estimate,
+                *_inferred(model, estimate, c.dot(model.G.value @ c)),
+            ]
+        )
+    yield Table(["function", "estimate", "standard error", "t", "p"], table, sized=True)

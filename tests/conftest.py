@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside cases and data beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "cases").is_dir():
+        pytest.skip("there is no shared folder beside the checkout")
+    return folder
