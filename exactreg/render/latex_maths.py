@@ -14,7 +14,7 @@ SIGNS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
     "√": r"\surd ", "ℝ": r"\mathbb{R}", "∞": r"\infty ", "∼": r"\sim ", "⊥": r"\perp ",
     "′": r"{}^\prime ", "∑": r"\Sigma ", "⊂": r"\subset ", "⊆": r"\subseteq ", "∩": r"\cap ",
     "∪": r"\cup ", "⇒": r"\Rightarrow ", "⇔": r"\Leftrightarrow ", "‖": r"\Vert ",
-    "ϵ": r"\epsilon ",
+    "ϵ": r"\epsilon ", "∗": r"\ast ",
 }  # fmt: skip
 _OPERATORS = SIGNS | {
     "~": r"\sim ",

@@ -13,9 +13,9 @@ _PAGE = re.compile(
     re.DOTALL,
 )
 _GLYPH = re.compile(r'<symbol id="(\w+)"[^>]*>(.*?)</symbol>', re.DOTALL)
-_DEFAULTS = re.compile(
-    r' (?:fill="#000000"|fill-rule="nonzero"|[xy]="0"|stroke-(?:linejoin|miterlimit)="\w+")|xlink:'
-)
+_RUN = re.compile(r'<g transform="matrix\(1 0 0 -1 (\S+) (\S+)\)">((?:<use [^>]*/>)+)</g>')
+_USE = re.compile(r'href="#(\w+)" x="([^"]+)" y="([^"]+)"')
+_DEFAULTS = re.compile(r' (?:[xy]="0"|stroke-(?:linejoin|miterlimit)="\w+"|stroke-linecap="butt")')
 
 
 def drawn(formulas: Sequence[str]) -> tuple[list[str], str]:
@@ -25,12 +25,21 @@ def drawn(formulas: Sequence[str]) -> tuple[list[str], str]:
     pages = compiled("".join(f"#alone({formula})\n" for formula in formulas), "svg")
     glyphs: dict[str, tuple[str, str]] = {}  # by Typst's long name: a short one, and the outline
 
+    def placed(run: re.Match[str]) -> str:
+        """Typst flips each run of glyphs; flipping their outlines once is shorter."""
+        return "".join(
+            f'<use href="#{glyphs[name][0]}" x="{float(run[1]) + float(x):.4g}" '
+            f'y="{float(run[2]) - float(y):.4g}"/>'
+            for name, x, y in _USE.findall(run[3])
+        )
+
     def svg(page: bytes) -> str:
         parts = _PAGE.fullmatch(page.decode().strip())
         assert parts, "Typst's SVG has changed its form"
         for name, outline in _GLYPH.findall(parts["glyphs"] or ""):
             glyphs.setdefault(name, (f"g{len(glyphs)}", outline))
-        body = re.sub(r'href="#(\w+)"', lambda use: f'href="#{glyphs[use[1]][0]}"', parts["body"])
+        body = _RUN.sub(placed, parts["body"])
+        assert "xlink" not in body, "Typst's SVG has changed its form"
         width, height, baseline = (float(parts[n] or 0) for n in ("width", "height", "baseline"))
         return (
             f'<svg aria-hidden="true" viewBox="0 0 {width:.2f} {height:.2f}" '
@@ -39,7 +48,9 @@ def drawn(formulas: Sequence[str]) -> tuple[list[str], str]:
         )
 
     images = list(map(svg, [pages] if isinstance(pages, bytes) else pages))
-    outlines = "".join(f'<g id="{name}">{outline}</g>' for name, outline in glyphs.values())
+    outlines = "".join(
+        f'<g id="{name}" transform="scale(1 -1)">{outline}</g>' for name, outline in glyphs.values()
+    )
     return images, f'<svg class="glyphs" aria-hidden="true"><defs>{_compact(outlines)}</defs></svg>'
 
 

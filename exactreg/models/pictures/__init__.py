@@ -12,10 +12,17 @@ from exactreg.result import ASKS, Result
 PICTURES = {
     "fits.fit": "coefficients solutions fitted residuals rss r_squared summary",
     "fits.leverages": "leverage leverages",
+    "fits.two_parts": "chow predictive_chow",
+    "fits.scan": "chow_scan",
     "geometry.line_of_solutions": "solutions solve",
     "geometry.projection": "project fitted",
     "estimators.distribution": "distribution",
     "estimators.rivals": "blue ols_is_blue",
+    "inference.f_tail": "test overall_f compare lack_of_fit chow predictive_chow f_test "
+    "f_from_r_squared chow_from_rss",
+    "inference.t_tails": "t_test",
+    "inference.power": "power f_power",
+    "inference.ellipse": "confidence_region",
 }
 
 

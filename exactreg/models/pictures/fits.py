@@ -1,11 +1,13 @@
 """Pictures of the observations: the fit through them, their leverages, and a break among them."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.exact import Matrix
 from exactreg.models import fitting
+from exactreg.models.least_squares import LeastSquares
 from exactreg.models.model import Model
 from exactreg.models.pictures.plotting import labelled, real, require, short, spaced
 from exactreg.notation import Name, Node, Value, scaled, sum_of
@@ -143,3 +145,48 @@ def leverages(result: Result) -> Figure:
             across = across._replace(ticks=list(zip(numbers, ticks, strict=True)) * is_legible)
     caption = say("The leverage of each observation. They add up to the rank, {}.", model.r.value)
     return Figure(caption, [Panel(marks, (across, Axis(say("leverage"), from_zero=True)))])
+
+
+def two_parts(result: Result) -> Figure:
+    """Each part's own line against the pooled one. A part too short for a line has only dots."""
+    model, last = result.scope.model, result.arguments["i"]
+    require(model.givens.metric is None)
+    scatter, cut = Scatter.of(model), bisect_right(model.design.numbers, last)
+    require(shape := Polynomial.of(model, scatter))
+    assert shape is not None
+    head = model.design.part(0, cut)
+    marks: list[Mark] = [
+        Curve(shape.curve(model.b.value, shape.x), "ink", say("pooled"), dashed=True)
+    ]
+    lines = [say("Pooled, {}", shape.written(model.b.value))]
+    parts: Any = [
+        (head, "main", f"up to row {last}"),
+        (model.products - head, "accent", "after it"),
+    ]
+    for products, tone, rows in parts:
+        is_first = products is head
+        drawn = [k for k, place in enumerate(scatter.places) if (place < cut) == is_first]
+        require(drawn)
+        marks.append(
+            Dots([(shape.x[k], scatter.y[k]) for k in drawn], tone, say(rows), not is_first)
+        )
+        own = LeastSquares(products, model.restriction)
+        if not own.null_basis and (is_first or result.ask.name == "chow"):
+            b = own.solution(products.Xty)
+            marks.append(Curve(shape.curve(b, [shape.x[k] for k in drawn]), tone))
+            lines.append(say("; {}, {}", rows, shape.written(b)))
+    caption = say("{}" * len(lines) + ".{}", *lines, scatter.caveat)
+    return Figure(caption, [Panel(marks, (Axis(say("{}", shape.name)), _response(model)))])
+
+
+def scan(result: Result) -> Figure:
+    found = result.exact_value().fields
+    points = list(zip(found["rows"].entries, real(found["statistics"].entries), strict=True))
+    require(1 < len(points) <= 10 * _MOST_DOTS)
+    largest = say("{}, after row {}", labelled(Name("F"), found["statistic"]), found["row"])
+    marks: list[Mark] = [
+        Curve(points),
+        Dots([(found["row"], found["statistic"])], "accent", largest),
+    ]
+    axes = Axis(say("last row of the first part"), counts=True), Axis(say("$F$"), from_zero=True)
+    return Figure(say("Chow's statistic at each break."), [Panel(marks, axes)])

@@ -22,7 +22,9 @@ def require(condition: Any) -> None:
 def real(values: Iterable[Any]) -> list[Any]:
     """The values, which must be numbers of a size that can be drawn."""
     listed = list(values)
-    require(all(exact.is_real(x) and exact.compare(abs(x), _LARGEST) < 0 for x in listed))
+    require(
+        all(exact.is_real(x) and exact.compare(exact.absolute(x), _LARGEST) < 0 for x in listed)
+    )
     return listed
 
 

@@ -1,0 +1,159 @@
+"""Pictures of inference: a statistic's tail, the power curve, and the confidence ellipse."""
+
+from collections.abc import Callable
+from math import cos, exp, lgamma, log, log1p, pi, sin, sqrt
+from typing import Any
+
+from exactreg import exact
+from exactreg.exact import tails
+from exactreg.models.f_ratio import f_law
+from exactreg.models.functions import coefficient, hypothesis
+from exactreg.models.hypotheses import USUAL_ALPHA
+from exactreg.models.intervals import percent
+from exactreg.models.pictures.plotting import labelled, real, require, short, spaced
+from exactreg.notation import Name
+from exactreg.result import Result
+from exactreg.steps import Prose, say
+from exactreg.steps.figures import Axis, Curve, Dots, Figure, Label, Mark, Panel, Region, Strokes
+
+Density = Callable[[float], float]
+_TALLEST = 1.2  # where a density that has no bound is cut off
+
+
+def f_density(x: float, q: int, df: int) -> float:
+    scale = lgamma((q + df) / 2) - lgamma(q / 2) - lgamma(df / 2) + q / 2 * log(q / df)
+    return exp(scale + (q / 2 - 1) * log(x) - (q + df) / 2 * log1p(q * x / df))
+
+
+def t_density(x: float, df: int) -> float:
+    scale = lgamma((df + 1) / 2) - lgamma(df / 2) - log(df * pi) / 2
+    return exp(scale - (df + 1) / 2 * log1p(x * x / df))
+
+
+def _dense_at_first(low: Any, high: Any, count: int) -> list[Any]:
+    return [low + (high - low) * t * t for t in spaced(exact.ZERO, 1, count)]
+
+
+def _under(density: Density, low: float, high: float, legend: Prose) -> Region:
+    top = [(x, density(x)) for x in _dense_at_first(low, high, 80)]
+    return Region([(low, 0), *top, (high, 0)], "accent", legend)
+
+
+def _observed(name: str, value: Any, low: float, high: float, height: float) -> list[Mark]:
+    """A statistic beyond the picture's edge is named at that edge."""
+    x, text = float(value), labelled(Name(name), value)
+    if x > high:
+        return [Label((high, height), say("{} →", text), (-1, 1), "accent")]
+    if x < low:
+        return [Label((low, height), say("← {}", text), (1, 1), "accent")]
+    side = 1 if x < low + 0.7 * (high - low) else -1
+    return [
+        Strokes([((x, 0), (x, height))], "accent"),
+        Label((x, height), text, (side, 1), "accent"),
+    ]
+
+
+def f_tail(result: Result) -> Figure:
+    found = result.exact_value()
+    statistic, p, *sizes = real([found.fields["statistic"], found.fields["p"], *found.fields["df"]])
+    q, df = map(int, sizes)
+    critical = tails.f_quantile(USUAL_ALPHA, q, df)
+    F, bar = float(statistic), float(critical)
+    low = max(0, 1 - 2.5 * (bar - 1))
+    high = 1 + (bar - 1) * min(max(1.6, 1.25 * (F - 1) / (bar - 1)), 4)
+    places = [x for x in _dense_at_first(low, high, 150) if x > 0]
+    peak = max(f_density(x, q, df) for x in places)
+    # A density that only falls would dwarf its tail, so its top is cut off.
+    top = peak if q > 2 else min(peak, _TALLEST, 15 * f_density(min(max(F, 1), bar), q, df))
+
+    def density(x: float) -> float:
+        return min(top, f_density(x, q, df)) if x > 0 else top * (q <= 2)
+
+    start = max((x for x in places if f_density(x, q, df) > top), default=0)
+    marks: list[Mark] = [
+        Curve([(x, density(x)) for x in places if x >= start]),
+        Curve([(bar, 0), (bar, top / 5)], "ink", say("5% lies beyond {}", critical), dashed=True),
+        Strokes([((low, 0), (high, 0))]),
+    ]
+    if high > F:
+        marks.append(_under(density, max(F, low), high, labelled(Name("p"), p)))
+    marks += _observed("F", statistic, low, high, max(top / 3, density(F) + top / 10))
+    caption = say(
+        "The density of {}{}. The area beyond {} is {}.",
+        f_law(q, df), ", with its top cut off" * (top < peak),
+        labelled(Name("F"), statistic), labelled(Name("p"), p),
+    )  # fmt: skip
+    return Figure(caption, [Panel(marks, (Axis(say("$F$")), Axis(say("density"), from_zero=True)))])
+
+
+def t_tails(result: Result) -> Figure:
+    found, alternative = result.exact_value(), result.arguments["alternative"]
+    statistic, p, size = real([found.fields["statistic"], found.fields["p"], *found.fields["df"]])
+    t, df = float(statistic), int(size)
+    reach = min(max(4, 1.3 * abs(t)), 8)
+    spans = {"less": [(-reach, t)], "greater": [(t, reach)]}.get(
+        alternative, [(-reach, -abs(t)), (abs(t), reach)]
+    )
+    marks: list[Mark] = [Curve([(x, t_density(x, df)) for x in spaced(-reach, reach, 161)])]
+    for i, (low, high) in enumerate((max(a, -reach), min(b, reach)) for a, b in spans if a < b):
+        legend = Prose() if i else labelled(Name("p"), p)
+        marks.append(_under(lambda x: t_density(x, df), low, high, legend))
+    marks += _observed("t", statistic, -reach, reach, t_density(t, df) + 0.08)
+    caption = say(
+        "The t density with {} degrees of freedom. The area {} {} is {}.",
+        df,
+        {"less": "below", "greater": "above"}.get(alternative, "further from 0 than"),
+        labelled(Name("t"), statistic),
+        labelled(Name("p"), p),
+    )
+    return Figure(caption, [Panel(marks, (Axis(say("$t$")), Axis(say("density"), from_zero=True)))])
+
+
+def power(result: Result) -> Figure:
+    given, alpha, model = result.arguments, result.arguments["alpha"], result.scope.model
+    if result.ask.needs_model:
+        C = hypothesis(given["equations"]).C.value
+        q, df = (C @ model.G.value @ C.T).rank(), int(model.df.value)
+    else:
+        q, df = int(given["df1"].value), int(given["df2"].value)
+    formula: Any = result.quantity.formula
+    shift, chance = real([formula.arguments[0].value, result.exact_value()])
+    reach = exact.ONE * max(round(1.5 * float(shift)), 10 + 5 * round(sqrt(q)))
+    curve = [(x, tails.f_power(q, df, x, alpha)) for x in _dense_at_first(0, reach, 25)]
+    marks: list[Mark] = [
+        Curve([(0, alpha), (reach, alpha)], "muted", labelled(Name("alpha"), alpha), dashed=True),
+        Curve(curve, legend=say("power")),
+        Strokes([((shift, 0), (shift, chance)), ((0, chance), (shift, chance))], "accent"),
+        Dots([(shift, chance)], "accent", say("{} at {}", chance, labelled(Name("lambda"), shift))),
+    ]
+    caption = say(
+        "The power of the {} test on {} and {} degrees of freedom.", percent(alpha), q, df
+    )
+    axes = Axis(say("noncentrality $lambda$")), Axis(say("chance of rejecting"), from_zero=True)
+    return Figure(caption, [Panel(marks, axes)])
+
+
+def ellipse(result: Result) -> Figure:
+    model, (centre, A, bound) = result.scope.model, result.exact_value().fields.values()
+    functions = result.arguments["functions"]
+    require(centre.size == 2 and A.rank() == 2 and (functions or model.restriction is None))
+    real([*centre.entries, *A.entries, bound])
+    require(exact.sign(bound) == 1)
+    # A circle stretched by the Cholesky factor of A⁻¹, whose entries are found exactly first.
+    V, radius = A.inverse(), sqrt(float(bound))
+    wide, tall = (radius * sqrt(float(v)) for v in real([V.at(0, 0), 1 / A.at(1, 1)]))
+    slope, (x, y) = float(V.at(0, 1) / V.at(0, 0)), map(float, centre.entries)
+    rim = [
+        (x + wide * cos(t), y + slope * wide * cos(t) + tall * sin(t))
+        for t in spaced(0, 2 * pi, 121)
+    ]
+    first, second = functions or (coefficient(model, j) for j in (0, 1))
+    level = percent(result.arguments["level"])
+    marks: list[Mark] = [
+        Region(rim),
+        Curve(rim),
+        Dots([(x, y)], "accent", say("the estimate, {}", short(centre))),
+    ]
+    caption = say("The {} confidence region for {} and {}.", level, first.label, second.label)
+    axes = Axis(say("{}", first.label)), Axis(say("{}", second.label))
+    return Figure(caption, [Panel(marks, axes)])
