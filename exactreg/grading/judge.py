@@ -1,64 +1,254 @@
-"""The one judge."""
+"""The one judge, for a book's claims and a student's answers."""
 
-from decimal import Decimal, InvalidOperation
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-from exactreg import exact, render
-from exactreg.errors import InputError, Undefined
-from exactreg.exact import AffineSet, Matrix, Missing, Record
-from exactreg.grading.verdicts import Judgement
-from exactreg.notation import Identity
-from exactreg.notation.statements import same
+from exactreg import exact
+from exactreg.errors import InputError, Undefined, nearest
+from exactreg.exact import Missing, Record, provisos
+from exactreg.grading.comparing import compare
+from exactreg.grading.definitions import DEFINITIONS
+from exactreg.grading.detours import routes
+from exactreg.grading.feedback import Feedback
+from exactreg.grading.figures import CONSTANT, at_most
+from exactreg.grading.follow_through import Earlier, followed
+from exactreg.grading.mistakes import Slip, slips
+from exactreg.grading.reading import Expected, Reading, is_blank, normal, read
+from exactreg.grading.rounded import RoundedGivens
+from exactreg.grading.routes import Route, origin
+from exactreg.grading.search import Box
+from exactreg.grading.verdicts import Finding, Judgement, rank
+from exactreg.notation import Name
+from exactreg.problems import Problem, Question
 from exactreg.result import Result, Scope
 
-_BEST_FIRST = ("exact", "rounded", "truncated", "too_coarse", "wrong")
+_REMEMBERED = 2_000  # typed answers to one question whose judgements are kept
+_MAIN_PARTS = ("statistic", "p", "ss", "estimates", "family", "status")  # of records with extras
 
 
-def check(result: Result | Undefined, answer: Any, *, digits: int | None = None) -> Judgement:
-    """Judge an answer."""
+class Key:
+    """What is known about one question. Whatever only a wrong answer needs is found on demand."""
+
+    def __init__(
+        self,
+        outcome: Result | Undefined,
+        scope: Scope,
+        digits: int | None = None,
+        *,
+        trusted: bool = False,
+        rounded: tuple[RoundedGivens, Question] | None = None,
+    ) -> None:
+        self.outcome, self.digits, self.rounded = outcome, digits, rounded
+        self.result = outcome if isinstance(outcome, Result) else None
+        if isinstance(outcome, Undefined):
+            self.right, self.source, topic = Missing(outcome.reason), None, ""
+        else:
+            self.right, (self.source, topic) = normal(outcome.quantity.value), origin(outcome)
+        self.expected = Expected(self.right, scope, topic, trusted)
+        self.has_many_answers = self.source is not None and topic in ("ginverse", "gram_schmidt")
+        self.feedback = Feedback(
+            self.right, digits, outcome, is_claim=trusted, is_one_of_many=self.has_many_answers
+        )
+        self._seen: dict[str, tuple[Judgement, Earlier | None]] = {}
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        return [] if self.result is None else routes(self.result)
+
+    @cached_property
+    def known_slips(self) -> list[Slip]:
+        return list(slips(self.routes))
+
+    @cached_property
+    def box(self) -> Box | None:
+        return (
+            self.rounded[0].box(self.rounded[1])
+            if self.rounded and self.result is not None
+            else None
+        )
+
+    def judge(
+        self, answer: Any, earlier: Sequence[Earlier] = (), name: str = ""
+    ) -> tuple[Judgement, Earlier | None]:
+        """The judgement, and the answer as a later question may have used it, if it is not ours."""
+        is_text = isinstance(answer, str)
+        if is_text and answer in self._seen and (not earlier or self._seen[answer][0].passes):
+            return self._seen[answer]
+        with provisos.recording(keep=False):
+            found = self._judged(answer, earlier, name)
+        if is_text and (not earlier or found[0].passes) and len(self._seen) < _REMEMBERED:
+            self._seen[answer] = found
+        return found
+
+    def _judged(
+        self, answer: Any, earlier: Sequence[Earlier], name: str
+    ) -> tuple[Judgement, Earlier | None]:
+        is_absent = answer is None and not isinstance(self.right, Missing)
+        if is_absent or (isinstance(answer, str) and is_blank(answer)):
+            return self.feedback.blank(), None
+        try:
+            reading = read(answer, self.expected)
+            self._require_parts(reading)
+            finding = self._compared(reading)
+            link = self._false_link(reading)
+        except (InputError, Undefined) as error:
+            return self.feedback.unreadable(error), None
+        if link:
+            judgement, meant = self.feedback.false_link(reading, *link), None
+        else:
+            judgement, meant = self._diagnosed(
+                reading, self._with_working(reading, finding), earlier
+            )
+        if self.box and self.expected.trusted and judgement.verdict != "exact":
+            judgement = self.feedback.with_range(judgement, reading, self.box.reach())
+        if self.result is None or (judgement.verdict == "exact" and not self.has_many_answers):
+            return judgement, None
+        return judgement, Earlier(name, self.result, reading, judgement.verdict, meant)
+
+    def _require_parts(self, reading: Reading) -> None:
+        """A book may print any of the parts of a test or a table; a student is asked for all."""
+        if not isinstance(self.right, Record) or not isinstance(reading.value, dict):
+            return
+        names = [k for k, value in self.right.fields.items() if not isinstance(value, Missing)]
+        main = [name for name in names if name in _MAIN_PARTS] or names
+        if "family" in names:
+            main = names if self.right.fields["df"].size else [k for k in names if k != "df"]
+        lacking = [name for name in main if name not in reading.value]
+        if not reading.value or (lacking and not self.expected.trusted):
+            raise InputError(f"it leaves out {' and '.join(lacking)}", "Give every part.")
+
+    def _compared(self, reading: Reading) -> Finding:
+        plain = compare(reading, self.right, self.digits)
+        if self.source is not None and (definition := DEFINITIONS.get(self.source.ask.name)):
+            return definition(self.source, reading, self.digits, plain)
+        return plain
+
+    def _with_working(self, reading: Reading, finding: Finding) -> Finding:
+        """687/697 ≈ 0.99 is exact, since the exact value is there; 9/4 = 2 stands or falls by 2."""
+        for _, step, sign in reversed(reading.working):
+            if finding.verdict != "wrong" and (sign == "≈" or finding.agrees):
+                finding = min(finding, self._compared(step), key=rank)
+        return finding
+
+    def _false_link(self, reading: Reading) -> tuple[str, Reading, str] | None:
+        steps = [*((text, step) for text, step, _ in reading.working), (reading.text, reading)]
+        for (left, a), (right, b) in pairwise(steps):
+            if not _may_be_equal(a, b) and any(
+                self._compared(x).verdict == "wrong" for x in (a, b)
+            ):
+                return left, a, right
+        return None
+
+    def _diagnosed(
+        self, reading: Reading, finding: Finding, earlier: Sequence[Earlier]
+    ) -> tuple[Judgement, Any]:
+        """The first verdict that applies, and the exact value that a wrong figure stands for."""
+        box = self.box if finding.verdict in ("truncated", "wrong") else None
+        if box and self.rounded and (point := box.witness(reading, self.digits)):
+            givens = self.rounded[0].witness(point)
+            return self.feedback.within_rounding(reading, givens, box.value(point)), None
+        if finding.verdict != "wrong" or self.result is None:
+            return self.feedback.plain(reading, finding), None
+        if carried := followed(self.routes, reading, earlier, self.digits):
+            return self.feedback.carried(reading, carried), carried.value
+        for slip in self.known_slips:
+            if slip.explains(reading, self.digits):
+                return self.feedback.mistake(reading, slip), slip.value
+        return self.feedback.plain(reading, finding), None
+
+
+def _may_be_equal(a: Reading, b: Reading) -> bool:
+    """Whether one is a rounding of the other, or their roundings could hide one number."""
+    if any(compare(x, y.value).verdict != "wrong" for x, y in ((b, a), (a, b))):
+        return True
+    if not (exact.is_real(a.value) and exact.is_real(b.value)):
+        return False
+    units = (x.units.get((0, CONSTANT), 0) for x in (a, b))
+    slack = exact.total(exact.ONE * unit for unit in units if unit != 1) / 2
+    return at_most(exact.absolute(a.value - b.value), slack)
+
+
+class Judge:
+    """Judges answers to the questions of one problem. `trusted` ones are the author's own claims."""
+
+    def __init__(self, problem: Problem, *, trusted: bool = False) -> None:
+        self.problem, self.trusted = problem, trusted
+        self._rounded = RoundedGivens(problem) if problem.rounded else None
+        self._keys: dict[str, Key] = {}
+
+    def key(self, question: Question) -> Key:
+        if question.id not in self._keys:
+            problem = self.problem
+            self._keys[question.id] = Key(
+                problem.answer(question),
+                problem.scope,
+                question.digits or problem.digits,
+                trusted=self.trusted,
+                rounded=self._rounded and (self._rounded, question),
+            )
+        return self._keys[question.id]
+
+
+class Paper:
+    """One person's answers, in order, so that each can be judged in the light of those before."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._earlier: dict[str, Earlier] = {}
+
+    def judge(self, question: Question, answer: Any) -> Judgement:
+        """A second answer to a question replaces the first."""
+        self._earlier.pop(question.id, None)
+        key = self._judge.key(question)
+        judgement, used = key.judge(answer, list(self._earlier.values()), question.id)
+        if used is not None:
+            self._earlier[question.id] = used
+        return judgement
+
+
+def check(
+    result: Result | Undefined | Problem,
+    answer: Any,
+    *,
+    digits: int | None = None,
+    question: Question | str | int | None = None,
+    earlier: Iterable[tuple[Any, Any]] = (),
+) -> Judgement:
+    """Judge a typed answer or a Python value, against a Result or a `question` of a Problem.
+
+    `earlier` lists the same person's earlier answers, for follow-through: pairs of a Result (or a
+    question) and an answer.
+    """
+    if digits is not None and (type(digits) is not int or not 1 <= digits <= 100):
+        raise InputError(f"digits cannot be {digits!r:.20}", "Use a whole number from 1 to 100.")
+    if isinstance(result, Problem):
+        paper = Paper(Judge(result))
+        for before, its_answer in earlier:
+            paper.judge(_question(result, before), its_answer)
+        asked = _question(result, question)
+        return paper.judge(asked._replace(digits=digits or asked.digits), answer)
+    used: list[Earlier] = []
+    for number, (before, its_answer) in enumerate(earlier, 1):
+        used += filter(None, [_key(before, digits).judge(its_answer, used, str(number))[1]])
+    return _key(result, digits).judge(answer, used)[0]
+
+
+def _key(result: Any, digits: int | None) -> Key:
     if isinstance(result, Undefined):
-        return Judgement("exact" if answer in ("undefined", None) else "wrong", result.reason)
-    try:
-        verdict = _verdict(result.exact_value(), answer, result.scope, digits)
-    except (InputError, Undefined) as error:
-        return Judgement("unreadable", str(error))
-    return Judgement(verdict, f"The answer is {render.display(result.exact_value(), 'line')}.")
+        return Key(result, Scope(), digits)
+    if not isinstance(result, Result):
+        result = Scope().answer(
+            result if isinstance(result, str) else Scope().quantity(result, Name("A"))
+        )
+    return Key(result, result.scope, digits)
 
 
-def _verdict(right: Any, answer: Any, scope: Scope, digits: int | None) -> str:
-    if isinstance(right, Missing) or answer in ("undefined", None):
-        return "exact" if isinstance(right, Missing) and answer in ("undefined", None) else "wrong"
-    if isinstance(right, str):
-        return "exact" if answer == right else "wrong"
-    if isinstance(right, Record) and isinstance(answer, dict):
-        right, answer = tuple(right.fields[name] for name in answer), list(answer.values())
-    if isinstance(answer, list) and isinstance(right, Matrix | tuple):
-        if isinstance(right, Matrix):
-            right = right.rows if isinstance(answer[0], list) else right.entries
-        if len(right) != len(answer):
-            return "wrong"
-        each = (_verdict(r, a, scope, digits) for r, a in zip(right, answer, strict=True))
-        return max(each, key=_BEST_FIRST.index)
-    value = scope.value_of(answer)
-    if isinstance(right, AffineSet) and isinstance(value, Matrix):
-        value = AffineSet(value.as_vector())
-    if isinstance(right, Matrix) and not isinstance(value, Matrix | Identity) and right.size > 1:
-        return "wrong"
-    if same(value, right):
-        return "exact"
-    try:
-        figure = Decimal(str(answer))
-    except InvalidOperation:
-        return "wrong"
-    if not exact.is_real(right):
-        return "wrong"
-    _, shown, exponent = figure.as_tuple()
-    unit = Fraction(10) ** int(exponent)
-    is_fine = len(shown) >= (digits or 3) or (not digits and figure and int(exponent) <= -2)
-    if exact.compare(exact.absolute(right - value), unit / 2) <= 0:
-        return "rounded" if is_fine else "too_coarse"
-    beyond = (right - value) * exact.sign(right)
-    if exact.compare(beyond, exact.ZERO) > 0 > exact.compare(beyond, unit):
-        return "truncated" if is_fine else "too_coarse"
-    return "wrong"
+def _question(problem: Problem, name: Question | str | int | None) -> Question:
+    by_id = {question.id: question for question in problem.questions}
+    if isinstance(name, Question) or (name is None and len(by_id) == 1):
+        return name or problem.questions[0]
+    if str(name) not in by_id:
+        raise InputError(f"there is no question {name}", nearest(str(name), by_id))
+    return by_id[str(name)]

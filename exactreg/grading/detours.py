@@ -1,0 +1,130 @@
+"""Other formulas that students use for the same quantities, so that their work can be followed."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from exactreg import exact
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import ONE, Matrix, Scalar
+from exactreg.grading.routes import Route
+from exactreg.models import Model
+from exactreg.models.fitting import as_line
+from exactreg.notation import Named, Node, Value, call, evaluate, lazily, named, sum_of
+from exactreg.notation import tree as t
+from exactreg.probability import Random
+from exactreg.probability.expectation import covariance, mean
+from exactreg.probability.variables import is_linear
+from exactreg.result import Result
+
+Detour = tuple[Named[Any], Node]
+_MOST_TERMS = 12
+
+
+def routes(result: Result) -> list[Route]:
+    """The result's own route, and one for each detour that leaves from it."""
+    own = Route(result)
+    found: dict[tuple[Named[Any], int], Node] = {}
+    for inner in own.results:
+        try:
+            for number, (quantity, formula) in enumerate(_detours(inner)):
+                if quantity in own.known:
+                    found.setdefault((quantity, number), formula)
+        except (InputError, Undefined):
+            continue
+    return [own, *(Route(result, {quantity: tree}) for (quantity, _), tree in found.items())]
+
+
+def _detours(result: Result) -> Iterator[Detour]:
+    if result.ask.name in ("E", "Var"):
+        yield from _of_moments(result)
+    elif result.ask.needs_model:
+        yield from _of_a_fit(result.scope.model)
+        if result.ask.name == "leverage" and (line := as_line(model := result.scope.model)):
+            i = model.design.numbers.index(int(result.arguments["i"].value))
+            x = Value(model.design.row(i).at(line.slope_at))
+            yield result.quantity, 1 / model.n + (x - line.mean_x) ** 2 / line.sxx
+
+
+def _of_a_fit(model: Model) -> Iterator[Detour]:
+    if not model.is_observed:
+        return
+    if line := as_line(model):
+        slope = named(model.label(line.slope_at, hat=True), model.b.value.at(line.slope_at))
+        entries = (model.mean_y - slope * line.mean_x, slope)
+        yield model.b, t.Vector(entries if line.slope_at else entries[::-1])
+    yield model.rss, model.rss_by_sums
+    if model.has_intercept and not model.is_weighted and model.restriction is None:
+        explained = model.b.T * model.Xty - model.n * model.mean_y**2
+        yield model.r_squared, explained / model.tss
+
+
+class Term(NamedTuple):
+    """A multiple of a random variable."""
+
+    weight: Scalar
+    variable: Named[Any]
+
+
+def linear_forms(Z: Named[Any]) -> Iterator[list[Term]]:
+    """Z as a sum of multiples of variables: as it was written, and in its basic variables."""
+    if not isinstance(Z.value, Random):
+        return
+    written = Z.formula.terms if isinstance(Z.formula, t.Sum) else [Z.formula or Z]
+    terms = [_term(part) for part in written if isinstance(evaluate(part), Random)]
+    if len(terms) <= _MOST_TERMS and (terms[1:] or terms[0].weight != 1):
+        yield terms
+    if is_linear(Z.value) and len(Z.value.terms) <= _MOST_TERMS and Z.value.atom is None:
+        parts = ((c, monomial[0][0]) for monomial, c in Z.value.terms.items() if monomial)
+        yield [Term(c, named(atom.notation(), atom.variable)) for c, atom in parts]
+
+
+def _term(tree: Node) -> Term:
+    match tree:
+        case t.Negative(operand):
+            return Term(-(inner := _term(operand)).weight, inner.variable)
+        case t.Quotient(top, bottom) if exact.is_real(divisor := evaluate(bottom)):
+            return Term((inner := _term(top)).weight / divisor, inner.variable)
+        case t.Product((first, second)) if not isinstance(c := evaluate(first), Random | Matrix):
+            return Term((inner := _term(second)).weight * c, inner.variable)
+    return Term(ONE, tree if isinstance(tree, Named) else named(tree, evaluate(tree)))
+
+
+def variance_of(term: Term) -> Named[Scalar]:
+    return lazily(call("Var", Z := term.variable), lambda: covariance(Z.value, Z.value))
+
+
+def cross_terms(terms: list[Term]) -> Node:
+    """Σ aᵢaⱼ Cov(Zᵢ, Zⱼ) over the pairs, each taken once."""
+
+    def pair(first: Term, second: Term) -> Node:
+        Z, W = first.variable, second.variable
+        both = lazily(call("Cov", Z, W), lambda: covariance(Z.value, W.value))
+        return Value(first.weight * second.weight) * both
+
+    return sum_of(pair(*two) for two in combinations(terms, 2))
+
+
+def own_terms(terms: list[Term]) -> Node:
+    return sum_of(Value(term.weight**2) * variance_of(term) for term in terms)
+
+
+def _mean_of(tree: Node) -> Named[Scalar]:
+    return lazily(call("E", tree), lambda: mean(evaluate(tree)))
+
+
+def _of_moments(result: Result) -> Iterator[Detour]:
+    Z, quantity = result.arguments["Z"], result.quantity
+    if not isinstance(Z.value, Random):
+        return
+    if result.ask.name == "Var":
+        yield from (
+            (quantity, own_terms(terms) + 2 * cross_terms(terms)) for terms in linear_forms(Z)
+        )
+        if len(Z.value.terms) <= _MOST_TERMS:
+            yield quantity, _mean_of(Z**2) - _mean_of(Z) ** 2
+        return
+    for terms in linear_forms(Z):
+        constant = Z.value - exact.total(term.weight * term.variable.value for term in terms)
+        means = (Value(term.weight) * _mean_of(term.variable) for term in terms)
+        yield quantity, sum_of([*means, Value(constant)])

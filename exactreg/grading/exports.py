@@ -1,0 +1,146 @@
+"""Verdicts and marks for other programs: JSON, a gradebook, and Gradescope's results.json."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from exactreg import problems
+from exactreg.errors import InputError
+from exactreg.grading.marking import Marking
+from exactreg.grading.verification import Verification, as_typed
+from exactreg.render import json_form
+
+_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # names of Windows devices
+
+
+def _number(points: Fraction) -> int | float:
+    return int(points) if points.denominator == 1 else round(float(points), 6)
+
+
+def verification_json(found: Verification, detail: str) -> str:
+    """The questions as `solve` prints them. One with no claim has no verdict."""
+    claims = {(id(claim.problem), claim.question.id): claim for claim in found.claims}
+    questions = []
+    for problem in found.problems:
+        for question in problem.questions:
+            claim = claims.get((id(problem), question.id))
+            outcome = claim.key.outcome if claim else problem.answer(question)
+            extra = {
+                "file": problem.origin,
+                "claim": claim and as_typed(question.claim),
+                "verdict": claim and claim.judgement.verdict,
+                "feedback": claim and claim.judgement.feedback,
+            }
+            section = problems.solved(problem, question, outcome, detail)
+            questions.append(json_form.question(section._replace(extra=extra), detail))
+    return json_form.dumped(
+        {
+            "format": json_form.FORMAT,
+            "title": found.problems[0].title if len(found.problems) == 1 else "",
+            "questions": questions,
+            "errata": [erratum._asdict() for erratum in found.errata],
+        }
+    )
+
+
+def marking_json(marking: Marking) -> str:
+    students = [
+        {
+            "student": student.student,
+            "score": _number(student.score),
+            "out_of": _number(student.out_of),
+            "questions": [
+                {
+                    "id": mark.question.id,
+                    "verdict": mark.judgement.verdict,
+                    "feedback": mark.judgement.feedback,
+                    "points": _number(mark.points),
+                    "out_of": _number(mark.out_of),
+                    "answer": as_typed(mark.answer),
+                }
+                for mark in student.marks
+            ],
+        }
+        for student in marking.students
+    ]
+    keys = ("id", "mistake", "students")
+    return json_form.dumped(
+        {
+            "format": json_form.FORMAT,
+            "students": students,
+            "mistakes": [dict(zip(keys, row, strict=True)) for row in marking.commonest_mistakes()],
+            "notes": marking.notes,
+        }
+    )
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return "'" + cell if re.match(r"\s*[-=+@＝＋－＠]|[\t\r]", cell) else cell
+
+
+def gradebook(marking: Marking) -> bytes:
+    """CSV: the scores, and then each question's points, verdict and answer."""
+    ids = [mark.question.id for mark in marking.students[0].marks]
+    rows: list[list[Any]] = [
+        [
+            "student",
+            "score",
+            "out of",
+            *(f"{i}{end}" for end in ("", " verdict", " answer") for i in ids),
+        ]
+    ]
+    for student in marking.students:
+        rows.append(
+            [
+                student.student,
+                *map(_number, (student.score, student.out_of, *(m.points for m in student.marks))),
+                *(mark.judgement.verdict for mark in student.marks),
+                *(as_typed(mark.answer) for mark in student.marks),
+            ]
+        )
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
+
+
+def gradescope(marking: Marking) -> str:
+    if len(marking.students) != 1:
+        raise InputError(
+            f"Gradescope's results.json is for one student, and there are {len(marking.students)}",
+            "Give one student's answers, or write a gradebook with -o FILE.csv.",
+        )
+    (student,) = marking.students
+    tests = [
+        {
+            "name": f"Question {mark.question.id}",
+            "number": str(number),
+            "score": _number(mark.points),
+            "max_score": _number(mark.out_of),
+            "status": "passed" if mark.points == mark.out_of else "failed",
+            "output": mark.judgement.feedback,
+            "output_format": "text",
+        }
+        for number, mark in enumerate(student.marks, 1)
+    ]
+    results = {"score": _number(student.score), "output": "\n".join(marking.notes), "tests": tests}
+    return json_form.dumped(results)
+
+
+def file_names(marking: Marking) -> Iterator[str]:
+    """A plain and distinct name for each student, with no dot, slash or drive in it."""
+    taken: set[str] = set()
+    for student in marking.students:
+        words = re.findall(r"\w+", unicodedata.normalize("NFKC", student.student))
+        stem = "_".join(words)[:50] or "student"
+        name = stem = stem + "_" * bool(_RESERVED.fullmatch(stem))
+        copies = 1
+        while name.casefold() in taken:
+            name = f"{stem}_{(copies := copies + 1)}"
+        taken.add(name.casefold())
+        yield name

@@ -1,0 +1,138 @@
+"""The words of each verdict. A hint says what is amiss; the feedback adds the right answer."""
+
+from functools import cached_property
+from typing import Any
+
+from exactreg import exact, render
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import Missing
+from exactreg.grading.figures import Bound, decimal
+from exactreg.grading.follow_through import Carried
+from exactreg.grading.likely import likely_cause
+from exactreg.grading.mistakes import Slip
+from exactreg.grading.reading import Reading
+from exactreg.grading.verdicts import Finding, Judgement
+from exactreg.grading.wording import digits_of, echo, in_full, sentence
+from exactreg.result import Result
+
+_CAUSES = {"too_coarse": "too few digits", "truncated": "cut off, not rounded"}
+
+
+class Feedback:
+    def __init__(
+        self,
+        right: Any,
+        digits: int | None,
+        outcome: Result | Undefined,
+        *,
+        is_claim: bool,
+        is_one_of_many: bool,
+    ) -> None:
+        self.right, self.digits, self.outcome, self.is_claim = right, digits, outcome, is_claim
+        self.is_one_of_many = is_one_of_many
+        self._answers: dict[int, str] = {}
+
+    @cached_property
+    def decimals(self) -> bool:
+        """Whether the data were typed as decimals, and so are answered in them."""
+        return isinstance(self.outcome, Result) and self.outcome.outline().decimals
+
+    def answer(self, reading: Reading | None = None) -> str:
+        """The right answer, to more digits than were typed."""
+        digits = max(6, (self.digits or 0) + 1, digits_of(reading) + 2 if reading else 0)
+        if digits not in self._answers:
+            if isinstance(self.outcome, Undefined):
+                text = f"undefined, because {self.outcome.reason}"
+            else:
+                provided = render.sentence(render.provided(self.outcome.provisos))
+                text = in_full(self.right, digits, decimals=self.decimals)
+                text += f", {provided}" * bool(provided)
+            self._answers[digits] = (
+                f"{'One right' if self.is_one_of_many else 'The'} answer is {text}."
+            )
+        return self._answers[digits]
+
+    def _judgement(
+        self, verdict: str, reading: Reading, hint: str, cause: str = "", more: str | None = None
+    ) -> Judgement:
+        read_as = echo(reading)
+        hint = f"Read as {read_as}. {hint}"
+        more = self.answer(reading) if more is None else more
+        return Judgement(verdict, f"{hint} {more}".strip(), hint, read_as, cause)
+
+    def blank(self) -> Judgement:
+        return Judgement("blank", f"No answer was given. {self.answer()}", "No answer was given.")
+
+    def unreadable(self, error: InputError | Undefined) -> Judgement:
+        cause, remedy = (
+            (error.cause, error.remedy) if isinstance(error, InputError) else (error.reason, "")
+        )
+        hint = f"This could not be read: {cause}. {remedy}".strip()
+        return Judgement("unreadable", f"{hint} {self.answer()}", hint, "", cause)
+
+    def plain(self, reading: Reading, finding: Finding) -> Judgement:
+        verdict, why = finding
+        if verdict == "exact":
+            reason = self.answer() if isinstance(self.right, Missing) else ""
+            return self._judgement(verdict, reading, "That is right.", more=reason)
+        if verdict == "wrong":
+            cause = likely_cause(reading, self.right)
+            hint = f"That is not right{': ' * bool(why)}{why}."
+            return self._judgement(
+                verdict, reading, hint, cause or why, f"{self.answer(reading)} {sentence(cause)}"
+            )
+        if isinstance(reading.value, Bound):
+            return self._judgement(verdict, reading, sentence(why), _CAUSES.get(verdict, ""))
+        where = f" ({why})" if why and verdict != "rounded" else ""
+        enough = f"{self.digits or 3} significant digits"
+        hint = {
+            "rounded": "That is right, to the digits shown.",
+            "truncated": f"The digits are right, but they were cut off instead of rounded{where}.",
+            "too_coarse": f"That has too few digits to be accepted{where}. Give the exact value, "
+            f"or at least {enough}.",
+        }[verdict]
+        return self._judgement(verdict, reading, hint, _CAUSES.get(verdict, ""))
+
+    def false_link(self, reading: Reading, left: str, value: Reading, right: str) -> Judgement:
+        worked = echo(value)
+        is_news = worked.replace("−", "-") != left
+        hint = f"The working breaks at {left} = {right}"
+        hint += f": the left side is {worked}." if is_news else ", which is false."
+        return self._judgement("wrong", reading, hint, "a false step in the working")
+
+    def mistake(self, reading: Reading, slip: Slip) -> Judgement:
+        hint = f"This is what you get if you {slip.doing}. {slip.advice}".strip()
+        return self._judgement("mistake", reading, hint, slip.name)
+
+    def carried(self, reading: Reading, carried: Carried) -> Judgement:
+        questions = (
+            f"question{'s' * (len(carried.questions) > 1)} {' and '.join(carried.questions)}"
+        )
+        earlier = f"the figure for {questions}" if self.is_claim else f"your answer to {questions}"
+        if carried.verdicts == {"exact"}:
+            return self._judgement("exact", reading, f"That is right, given {earlier}.", more="")
+        if carried.was_right:
+            hint = f"This is what you get if you go on from {earlier}, which was rounded. "
+            hint += "Keep the exact value until the last step."
+            return self._judgement("mistake", reading, hint, "rounding too early")
+        hint = f"That follows from {earlier}, so the error lies there."
+        return self._judgement("follow_through", reading, hint, f"follows from {questions}")
+
+    def within_rounding(self, reading: Reading, givens: str, value: Any) -> Judgement:
+        gives = in_full(value, max(6, digits_of(reading) + 2), decimals=True)
+        hint = "That is within what the rounded givens allow."
+        printed = self.answer(reading)
+        more = (
+            f"With {givens}, it is {gives}. With them as printed, {printed[0].lower()}{printed[1:]}"
+        )
+        return self._judgement("within_rounding", reading, hint, more=more)
+
+    def with_range(
+        self, judgement: Judgement, reading: Reading, reach: tuple[Any, Any] | None
+    ) -> Judgement:
+        if reach is None or not exact.sign(reach[1] - reach[0]):
+            return judgement
+        width, size = (exact.significant(x, 1).adjusted() for x in (reach[1] - reach[0], reach[1]))
+        low, high = (decimal(end, max(6, size - width + 3)).replace("-", "−") for end in reach)
+        range_found = f"Within their rounding, the givens reach values from {low} to {high}."
+        return judgement._replace(feedback=f"{judgement.feedback} {range_found}")

@@ -1,0 +1,152 @@
+"""What a typed figure claims. A decimal claims its digits, down to the `unit` of the last one."""
+
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from exactreg import exact
+from exactreg.exact import ZERO, AffineSet, Element, Matrix, Scalar, Surd, Symbolic
+from exactreg.probability import Random
+from exactreg.probability.variables import Function, expanded, replaced
+
+Place = tuple[int, Hashable]  # an entry, and a term in it
+Units = Mapping[Place, Scalar]
+CONSTANT: Hashable = ()  # the term of a plain number
+_R_FLOORS = (Fraction("2e-16"), Fraction("2.2e-16"))  # R prints no p-value below these
+
+
+class Bound(Element):
+    """A p-value given as `low < p < high`, with either end left open."""
+
+    __slots__ = ("high", "low", "weak")
+
+    def __init__(self, low: Scalar | None, high: Scalar | None, weak: tuple[bool, bool]) -> None:
+        self.low, self.high, self.weak = low, high, weak
+
+    def holds_of(self, p: Scalar) -> bool:
+        gaps = (p - (self.low or 0), (1 if self.high is None else self.high) - p)
+        ends = zip((self.low, self.high), gaps, self.weak, strict=True)
+        return all(end is None or (exact.sign(gap) or 0) + weak > 0 for end, gap, weak in ends)
+
+    @property
+    def is_customary(self) -> bool:
+        """p < 0.001 and p > 0.05 say something, while p < 0.7 and p > 0.0000001 hardly do."""
+        if self.high in (Fraction(1, 20), *_R_FLOORS) or _is_power_of_a_tenth(self.high):
+            return True
+        return self.low in (Fraction(1, 10), Fraction(1, 20), Fraction(1, 100))
+
+    def __repr__(self) -> str:
+        low, high = ("≤" if weak else "<" for weak in self.weak)
+        if self.high is None:
+            return f"{'≥' if self.weak[0] else '>'} {decimal(self.low)}"
+        start = "" if self.low is None else f"{decimal(self.low)} {low} p "
+        return f"{start}{high} {decimal(self.high)}"
+
+
+def _is_power_of_a_tenth(number: Any) -> bool:
+    is_unit_fraction = isinstance(number, Fraction) and number.numerator == 1 < number.denominator
+    return is_unit_fraction and exact.digits(number.denominator).rstrip("0") == "1"
+
+
+def decimal(number: Scalar, digits: int = 6) -> str:
+    """Rounded, with no zeros at the end."""
+    mantissa, e, exponent = exact.written(exact.significant(number, digits)).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+
+
+def is_fine(figure: Scalar, unit: Scalar, digits: int | None) -> bool:
+    """Whether it shows enough digits to earn credit."""
+    shown = exact.divide(exact.absolute(figure), unit)
+    if at_most(Fraction(10) ** ((digits or 3) - 1), shown):
+        return True
+    return digits is None and _is_power_of_a_tenth(unit * 10) and at_most(exact.ONE, shown)
+
+
+def only_decimals(units: Units) -> Units:
+    """Where many answers are right, as for a direction, a whole number is meant exactly."""
+    return {place: unit for place, unit in units.items() if unit != 1}
+
+
+def agreement(figure: Scalar, unit: Scalar | None, right: Scalar) -> str:
+    """`exact`, `rounded`, `truncated` or `wrong`, however few digits the figure shows."""
+    gap = right - figure
+    if not (side := exact.sign(gap)):
+        return "exact"
+    if unit is None:
+        return "wrong"
+    if at_most(gap * side, unit / 2) or _is_nearest_float(figure, unit, right):
+        return "rounded"
+    is_cut_off = side == exact.sign(right) and not at_most(unit, gap * side)
+    return "truncated" if is_cut_off else "wrong"
+
+
+def at_most(a: Scalar, b: Scalar) -> bool:
+    """An approximation that no enclosure tells from a number is taken to equal it."""
+    return exact.sign(a - b) != 1
+
+
+def _is_nearest_float(figure: Scalar, unit: Scalar, right: Scalar) -> bool:
+    """A program's 16 or 17 digits are rounded in binary, so the last may be off in decimal."""
+    if not (isinstance(figure, Fraction) and isinstance(unit, Fraction)):
+        return False
+    if not 10**15 <= abs(figure / unit) < 10**17 or not 1e-300 < abs(figure) < 1e300:
+        return False
+    return float(exact.significant(right, 30)) == float(figure)
+
+
+def entries(value: Any) -> tuple[Any, ...]:
+    """Those of a matrix; of a set, those of its point and then of each direction."""
+    if isinstance(value, AffineSet):
+        vectors = () if value.point is None else (value.point, *value.directions)
+        return tuple(entry for vector in vectors for entry in vector.entries)
+    return value.entries if isinstance(value, Matrix) else (value,)
+
+
+def terms(value: Scalar) -> dict[Hashable, Scalar]:
+    """The numbers in an expression, each under what it multiplies: 0.9 under Y₁."""
+    if isinstance(value, Random):
+        parts = ((m, c) for m, c in value.terms.items())
+    elif isinstance(value, Surd) and value.symbols:
+        found: dict[Hashable, Scalar] = {}
+        for radicand, coefficient in value.terms:
+            is_number = isinstance(radicand, int)
+            for term, c in terms(coefficient).items():
+                key = term if is_number else (radicand, term)
+                found[key] = found.get(key, ZERO) + c * (exact.sqrt(radicand) if is_number else 1)
+        return found
+    elif isinstance(value, Symbolic):
+        bottom = value.denominator
+        return {m if bottom == 1 else (m, bottom): c for m, c in value.terms()}
+    else:
+        return {CONSTANT: value}
+    return {(m, term) if m else term: x for m, c in parts for term, x in terms(c).items()}
+
+
+def numbers_in(value: Any) -> dict[Place, Scalar]:
+    return {
+        (i, term): number
+        for i, entry in enumerate(entries(value))
+        for term, number in terms(entry).items()
+        if exact.is_real(number)
+    }
+
+
+def are_equal(a: Scalar, b: Scalar) -> bool:
+    """Equality of numbers, of expressions, and of random variables however they are written."""
+    gap = a - b
+    if isinstance(gap, Random):
+        gap = expanded(gap)
+    if isinstance(gap, Random) and any(isinstance(atom, Function) for atom in gap.atoms):
+        gap = _formal(gap)
+    return exact.is_real(gap) and not exact.sign(gap)
+
+
+def _formal(value: Scalar) -> Scalar:
+    """With symbols for the variables, so that ratios of them cancel."""
+
+    def instead(atom: Any) -> Scalar:
+        if isinstance(atom, Function):
+            return atom.apply(_formal(atom.argument))
+        return exact.symbol(f"variable{atom.order}")
+
+    return replaced(value, instead)

@@ -1,0 +1,128 @@
+"""The catalogue of known mistakes, and what each would give for a question."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exactreg import exact
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import Matrix
+from exactreg.grading.comparing import compare
+from exactreg.grading.reading import Reading
+from exactreg.grading.routes import Route, core
+from exactreg.grading.wording import shown
+from exactreg.notation import Named, Node, evaluate
+from exactreg.result import Result
+
+Changes = Iterator[tuple[Named[Any], Any]]  # a quantity, and the value or formula used instead
+Maker = Callable[[Result], Changes]
+_EARLY_ROUNDINGS = 8  # quantities, nearest to the answer first
+
+
+class Mistake(NamedTuple):
+    name: str
+    doing: str
+    advice: str
+    asks: list[str]
+    make: Maker
+
+
+MISTAKES: list[Mistake] = []
+
+
+def mistake(name: str, doing: str, advice: str = "", *, asks: str = "") -> Callable[[Maker], Maker]:
+    """`doing` completes "This is what you get if you …". Neither it nor `advice` shows the answer.
+
+    The function is given each Result on the way to the answer that comes from one of `asks` (by
+    default, any ask about a model). It yields each form that the mistake can take, and the rest of
+    the answer is worked out from there.
+    """
+
+    def register(make: Maker) -> Maker:
+        MISTAKES.append(Mistake(name, doing, advice, asks.split(), make))
+        return make
+
+    return register
+
+
+class Slip(NamedTuple):
+    """A mistake and the answer that it gives, or a test for the many answers that it can give."""
+
+    name: str
+    doing: str
+    advice: str
+    value: Any
+
+    def explains(self, reading: Reading, digits: int | None) -> bool:
+        if isinstance(self.value, Shows):
+            return self.value.test(reading, digits)
+        return compare(reading, self.value, digits).agrees
+
+
+class Shows(NamedTuple):
+    test: Callable[[Reading, int | None], bool]
+
+
+def slips(routes: list[Route]) -> Iterator[Slip]:
+    for name, doing, advice, asks, make in MISTAKES:
+        for result in routes[0].results:
+            if result.ask.name in asks or asks == ["any"] or (not asks and result.ask.needs_model):
+                yield from (Slip(name, doing, advice, x) for x in _made(make, result, routes))
+    for route in routes:
+        yield from _rounding_too_early(route)
+
+
+def _made(make: Maker, result: Result, routes: list[Route]) -> Iterator[Any]:
+    try:
+        for quantity, instead in make(result):
+            if route := next((route for route in routes if quantity in route.known), None):
+                if not isinstance(instead, Shows):
+                    instead = evaluate(instead) if isinstance(instead, Node) else instead
+                    instead = route.value({quantity: instead})
+                elif core(quantity) is not core(route.root):
+                    continue
+                yield from [instead] * (instead is not None)
+    except (InputError, Undefined):  # the mistake cannot be made here
+        return
+
+
+def _rounding_too_early(route: Route) -> Iterator[Slip]:
+    goal = core(route.root)
+    on_the_way = [
+        q for q, value in route.known.items() if core(q) is q is not goal and _is_untidy(value)
+    ]
+    advice = "Keep the exact value until the last step."
+    for quantity in on_the_way[:_EARLY_ROUNDINGS]:
+        for places in (2, 3, 1, 4):
+            early = _rounded(quantity.value, places)
+            if early is not None and (value := route.value({quantity: early})) is not None:
+                doing = (
+                    f"round {shown(quantity)} to {shown(early, decimals=True)} and go on from there"
+                )
+                yield Slip("rounding too early", doing, advice, value)
+
+
+def _is_untidy(value: Any) -> bool:
+    listed = Matrix(value).entries if isinstance(value, Matrix) and value.size <= 25 else [value]
+    return all(map(exact.is_real, listed)) and any(
+        not isinstance(x, Fraction) or (x.denominator > 1 and 10 % x.denominator) for x in listed
+    )
+
+
+def _rounded(value: Any, places: int) -> Any:
+    """None where nobody would round that far, or where rounding changes nothing."""
+    listed = Matrix(value).entries
+    sizes = [
+        exact.significant(x, 30).adjusted() + 1 + places if exact.sign(x) else 0 for x in listed
+    ]
+    if max(sizes) < 2 or max(sizes) > 8:
+        return None
+    pairs = zip(listed, sizes, strict=True)
+    cells = [Fraction(exact.significant(x, size)) if size > 0 else exact.ZERO for x, size in pairs]
+    if all(isinstance(x, Fraction) for x in listed) and cells == list(listed):
+        return None
+    return (
+        Matrix.of(value.shape, cells, vector=value.is_vector)
+        if isinstance(value, Matrix)
+        else cells[0]
+    )

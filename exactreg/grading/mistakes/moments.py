@@ -1,0 +1,98 @@
+"""Mistakes with means and variances."""
+
+from exactreg import exact
+from exactreg.grading.detours import cross_terms, linear_forms, own_terms, variance_of
+from exactreg.grading.mistakes.catalogue import Changes, mistake
+from exactreg.notation import Value, evaluate, sum_of
+from exactreg.probability import Random
+from exactreg.probability.expectation import mean
+from exactreg.result import Result
+
+_RULE = "Var(aU + bV) = a² Var(U) + b² Var(V) + 2ab Cov(U, V)."
+
+
+@mistake(
+    "Var(A − B) as a difference", "subtract the variance of what is subtracted", _RULE, asks="Var"
+)
+def _difference(result: Result) -> Changes:
+    for terms in linear_forms(result.arguments["Z"]):
+        added, taken = ([t for t in terms if exact.sign(t.weight) == side] for side in (1, -1))
+        if added and taken and len(added + taken) == len(terms):
+            yield result.quantity, own_terms(added) - own_terms(taken)
+            yield result.quantity, own_terms(added) - own_terms(taken) + 2 * cross_terms(terms)
+
+
+@mistake("the covariance term dropped", "leave out the covariances", _RULE, asks="Var")
+def _no_covariance(result: Result) -> Changes:
+    for terms in linear_forms(result.arguments["Z"]):
+        yield result.quantity, own_terms(terms)
+
+
+@mistake(
+    "the covariance term not doubled", "count each covariance once, not twice", _RULE, asks="Var"
+)
+def _single_covariance(result: Result) -> Changes:
+    for terms in linear_forms(result.arguments["Z"]):
+        yield result.quantity, own_terms(terms) + cross_terms(terms)
+
+
+@mistake(
+    "the covariance term's sign", "give the covariance term the opposite sign", _RULE, asks="Var"
+)
+def _covariance_sign(result: Result) -> Changes:
+    for terms in linear_forms(result.arguments["Z"]):
+        yield result.quantity, own_terms(terms) - 2 * cross_terms(terms)
+
+
+@mistake(
+    "a for a² in a variance",
+    "take a constant out of a variance without squaring it",
+    _RULE,
+    asks="Var",
+)
+def _unsquared(result: Result) -> Changes:
+    for terms in linear_forms(result.arguments["Z"]):
+        for size in (exact.absolute, lambda weight: weight):
+            own = sum_of(Value(size(term.weight)) * variance_of(term) for term in terms)
+            yield result.quantity, own + 2 * cross_terms(terms)
+
+
+@mistake(
+    "equal variances assumed",
+    "give every variable the same variance",
+    "Here the variances differ.",
+    asks="Var",
+)
+def _equal_variances(result: Result) -> Changes:
+    for terms in linear_forms(result.arguments["Z"]):
+        variances = [evaluate(variance_of(term)) for term in terms]
+        if any(variance != variances[0] for variance in variances):
+            squares = exact.total(term.weight**2 for term in terms)
+            for common in dict.fromkeys([*variances, exact.symbol("sigma") ** 2]):
+                yield result.quantity, common * squares
+
+
+@mistake(
+    "E(Z²) for a variance",
+    "stop at the mean of the square",
+    "Subtract the square of the mean.",
+    asks="Var",
+)
+def _second_moment(result: Result) -> Changes:
+    if isinstance(Z := result.arguments["Z"].value, Random):
+        yield result.quantity, result.quantity.value + mean(Z) ** 2
+
+
+@mistake(
+    "a standard deviation for a variance", "take the square root of the variance", asks="Var s2"
+)
+def _deviation(result: Result) -> Changes:
+    if exact.is_real(variance := result.quantity.value):
+        yield result.quantity, exact.sqrt(variance)
+
+
+@mistake("E(ZW) for a covariance", "do not subtract the product of the means", asks="Cov")
+def _product_moment(result: Result) -> Changes:
+    pair = [getattr(result.arguments.get(name), "value", None) for name in "ZW"]
+    if all(isinstance(variable, Random) for variable in pair):
+        yield result.quantity, result.quantity.value + mean(pair[0]) * mean(pair[1])

@@ -1,0 +1,137 @@
+"""Numbers, expressions, vectors and matrices, and lists whose entries are read one by one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from exactreg import exact, render
+from exactreg.errors import InputError
+from exactreg.exact import Matrix
+from exactreg.exact.arrays import require_rectangle
+from exactreg.grading.figures import Bound
+from exactreg.grading.reading import habits
+from exactreg.grading.reading.forms import Expected, Reading, same_shape
+from exactreg.grading.reading.values import Evaluator, figure, joined_units
+from exactreg.notation import Identity
+from exactreg.notation import operations as op
+from exactreg.notation.letters import plain_name
+
+_ORDER = r"(<=|>=|=<|[<>≤≥])"
+_IN_WORDS = {"less than|below|smaller than|under": "<", "greater than|above|more than|over": ">"}
+
+
+def read_value(text: str, expected: Expected) -> Reading:
+    """Commas separate entries, unless only another reading of them has the expected shape."""
+    if plain := figure(text, expected.value):
+        return plain
+    right = expected.value
+    try:
+        usual: Reading | InputError = _read(text, expected)
+        if not isinstance(right, Matrix) or _fits(usual, right):
+            return _known(usual)
+    except InputError as error:
+        usual = error
+    found = [reading for reading in _other_readings(text, expected) if _fits(reading, right)]
+    if found[1:] and found[0].value != found[1].value:
+        both = " or ".join(render.display(reading.value, "line") for reading in found[:2])
+        raise InputError(f"this could mean {both}", "Use a decimal point, and no other mark.")
+    return found[0] if found else _known(usual)
+
+
+def _known(outcome: Reading | InputError) -> Reading:
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome
+
+
+def _other_readings(text: str, expected: Expected) -> Iterator[Reading]:
+    unwrapped = [text.replace("\n", " ")] * ("\n" in text and isinstance(expected.value, Matrix))
+    for other in (*habits.other_commas(text), *unwrapped):
+        try:
+            yield _read(other, expected)
+        except InputError:
+            continue
+
+
+def _fits(reading: Any, right: Any) -> bool:
+    if not isinstance(right, Matrix):
+        return exact.is_scalar(reading.value)
+    return (isinstance(reading.value, Matrix) or exact.is_scalar(reading.value)) and same_shape(
+        Matrix(reading.value), right
+    )
+
+
+def _read(text: str, expected: Expected) -> Reading:
+    right, evaluator = expected.value, Evaluator(expected)
+    text = habits.numbers(text)
+    if isinstance(right, Matrix) and right.size > 1:
+        text = habits.enclosed(text)
+    else:
+        text = habits.single(text)
+    reading = evaluator.reading(tree := evaluator.parse(habits.lists(text)))
+    if not isinstance(right, Matrix):
+        return reading._replace(value=op.as_scalar(reading.value))
+    if isinstance(reading.value, Identity):
+        return evaluator.varied([tree], lambda: evaluator.value(tree).sized(right.height))
+    if exact.is_scalar(reading.value) and reading.value == 0:
+        return Reading(Matrix.filled(right.shape, 0, vector=right.is_vector))
+    return reading
+
+
+def read_bound(text: str, expected: Expected) -> Reading | None:
+    """`p < .05`, `< 2e-16`, `0.01 < p < 0.05`; None if it is no inequality."""
+    for words, sign in _IN_WORDS.items():
+        text = re.sub(rf"\b(?:is )?(?:{words})\b", sign, text)
+    first, *rest = (part.strip(" =:") for part in re.split(_ORDER, text))
+    if not rest:
+        return None
+    if expected.topic != "p":
+        raise InputError("only a p-value can be given as a bound", "Give the value itself.")
+    sides, signs = [first, *rest[1::2]], rest[::2]
+    is_named = [not side or bool(re.match(r"[^\W\d]", side)) for side in sides]
+    rising = {sign[0] in "<≤=" for sign in signs}
+    if sum(is_named) != 1 or len(rising) > 1 or len(sides) > 2 + is_named[1]:
+        raise InputError("this is not a bound on one number", "Write it like p < 0.05.")
+    ends = [
+        None if named else read_value(side, expected.part(exact.ZERO)).value
+        for side, named in zip(sides, is_named, strict=True)
+    ]
+    if not all(end is None or exact.is_real(end) for end in ends):
+        raise InputError("a bound must be a number", "Write it like p < 0.05.")
+    weak = [sign not in "<>" for sign in signs]
+    ends, weak = (ends, weak) if True in rising else (ends[::-1], weak[::-1])
+    return Reading(Bound(ends[0], ends[-1], (weak[0], weak[-1])))
+
+
+def stacked(cells: list[Reading]) -> Reading:
+    """Numbers as a vector, vectors as the rows of a matrix, and words as a list."""
+    values = [cell.value for cell in cells]
+    if values and all(isinstance(value, str) for value in values):
+        return Reading(tuple(values))
+    if values and all(map(exact.is_scalar, values)):
+        return Reading(Matrix.vector(values), joined_units(cells))
+    if not values or not all(isinstance(v, Matrix) and 1 in v.shape for v in values):
+        raise InputError("this is not a vector or a matrix", "Write it like (1, 2) or [1 2; 3 4].")
+    require_rectangle([value.size for value in values])
+    flat = (entry for value in values for entry in value.entries)
+    return Reading(Matrix.of((len(values), values[0].size), flat), joined_units(cells))
+
+
+def in_order(labels: list[str], expected: Expected) -> list[int]:
+    """Labelled entries go by their names if they are the coefficients', or by their numbers."""
+    names, given = ([_key(name) for name in each] for each in (expected.coefficients, labels))
+    if sorted(given) == sorted(names):
+        return list(map(given.index, names))
+    if sorted(given) == ["intercept", "slope"]:
+        return [given.index("intercept"), given.index("slope")]
+    numbered = [re.fullmatch(r"(\D+)(\d{1,6})\D*", label) for label in given]
+    if all(numbered) and len({match[1] for match in numbered if match}) == 1:
+        numbers = [int(match[2]) for match in numbered if match]
+        if len(set(numbers)) < len(numbers):
+            raise InputError("two entries have the same label", "Give each entry once.")
+        return sorted(range(len(labels)), key=numbers.__getitem__)
+    return list(range(len(labels)))
+
+
+def _key(label: str) -> str:
+    return re.sub(r"[\W_]|hat", "", plain_name(label).lower()).replace("beta", "b")

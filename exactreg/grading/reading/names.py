@@ -1,0 +1,120 @@
+"""The names that an answer may use: variables, but nothing that would work the answer out."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from exactreg import exact
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import AffineSet, Matrix
+from exactreg.grading.figures import entries
+from exactreg.grading.reading.forms import UNDEFINED, Expected
+from exactreg.grading.reading.functions import CALLABLE
+from exactreg.notation import AnySize, Identity, Name, Named, Node, Value, named, spell
+from exactreg.notation import operations as op
+from exactreg.notation import tree as t
+from exactreg.notation.letters import plain_name
+from exactreg.probability.variables import atoms_in
+from exactreg.result import ASKS
+
+_NO_VALUE = ("undefined", "na", "nan", "none", "null")
+_IDENTITY = re.compile(r"I(?:_?(\d{1,2})|_[a-z]|[ₙₖₚ])")
+_MEAN = re.compile(r"Y(?:\u0304|_?bar)")
+_SHORT_FOR = {"inv": "inverse", "tr": "trace"}
+_LONGEST_RUN = 30  # characters of variables that are run together, as in Y1Y2
+
+
+class Names:
+    def __init__(self, expected: Expected, free: Callable[[str], bool] | None) -> None:
+        self.expected, self.scope, self.free = expected, expected.scope, free
+
+    def is_function(self, name: str) -> bool:
+        if name == "c":  # R's c(1, 2), unless it is a variable or a parameter
+            return self.free is None and self.variable("c") is None
+        is_unknown_word = self.scope.is_function(name) and self.product(name) is None
+        return name in CALLABLE or name in ASKS or (is_unknown_word and self.free is None)
+
+    def value(self, name: str) -> Any:
+        if (found := self.variable(name)) is not None:
+            return found
+        if name.lower() in _NO_VALUE:
+            return UNDEFINED
+        if self.expected.trusted and (self.scope.lookup(name) or (name in ASKS and not self.free)):
+            return self.scope.bind(Name(name))[1]
+        if self.free and self.free(name):
+            return exact.symbol(plain_name(name))
+        if (found := self.product(name)) is not None:
+            return found
+        if name in ASKS or self.scope.lookup(name):
+            raise InputError(f"an answer cannot use {name}", "Work it out, and give the result.")
+        raise InputError(f"the name {name[:40]} is not known", "Give the answer without it.")
+
+    def variable(self, name: str) -> Any:
+        """A symbol, a coefficient, a random variable that is no formula, or I; else None."""
+        if (quantity := self.scope.lookup(name)) is None:
+            return self.other_spelling(name)
+        value = quantity.value
+        if isinstance(value, Identity | AnySize) or name == "Y":
+            return None if isinstance(value, Matrix) and not atoms_in(value) else value
+        if exact.is_scalar(value) and not exact.is_real(value):
+            written = spell(value)
+            return value if isinstance(written, Name | Named) else None
+        return None
+
+    def other_spelling(self, name: str) -> Any:
+        right = self.expected.value
+        if name in exact.symbols_in(right):
+            return exact.symbol(name)
+        if atom := next((a for a in atoms_in(right) if (a.name or "Z") == plain_name(name)), None):
+            return atom.variable
+        if identity := _IDENTITY.fullmatch(name):
+            return Matrix.identity(int(identity[1])) if identity[1] else Identity()
+        if _MEAN.fullmatch(unicodedata.normalize("NFD", name)) and self.scope.model:
+            Y = entries(self.variable("Y"))
+            return None if Y[0] is None else exact.total(Y) / Fraction(len(Y))
+        return self.variable(name.upper()) if re.fullmatch(r"y_?\d+", name) else None
+
+    def product(self, name: str) -> Any:
+        """Variables that were run together, each as long as it can be."""
+        factors = []
+        while name and len(name) <= _LONGEST_RUN and not isinstance(self.expected.value, AffineSet):
+            ends = (n for n in range(len(name), 0, -1) if not name[n : n + 1].isdigit())
+            found = ((n, v) for n in ends if (v := self.variable(name[:n])) is not None)
+            end, factor = next(found, (0, None))
+            if not end:
+                return None
+            factors, name = [*factors, factor], name[end:]
+        return reduce(op.multiply, factors) if factors else None
+
+    def asked(self, tree: t.Call | t.Field, value_of: Callable[[Node], Any]) -> Any:
+        """A claim may ask anything. An answer may only invert a matrix of any size, or do what
+        the right answer itself leaves undone.
+        """
+        name = _SHORT_FOR.get(tree.name, tree.name)
+        if self.expected.trusted and name == tree.name:
+            return self.scope.bind(tree)[1]
+        left_undone = {part.name for part in self.expected.written if isinstance(part, t.Call)}
+        if isinstance(tree, t.Call) and name in ASKS and name in {"inverse", *left_undone}:
+            values = list(map(value_of, tree.arguments))
+            if values and all(isinstance(value, AnySize) for value in values):
+                operands = tuple(named(Value(value), value) for value in values)
+                return self.scope.bind(t.Call(name, operands))[1]
+        remedy = "Work it out, and give the result."
+        raise InputError(f"an answer cannot use {tree.name[:40]}(...)", remedy)
+
+
+def resolved(value: Any, expected: Expected) -> Any:
+    """The symbols of a SymPy value mean what their names would mean in a typed answer."""
+    names = Names(expected, None)
+    try:
+        meanings = {name: names.value(name) for name in exact.symbols_in(value)}
+    except Undefined as error:
+        raise InputError(error.reason) from None
+    if not all(map(exact.is_scalar, meanings.values())):
+        raise InputError("a symbol stands for something that is not a number", "Type it as text.")
+    if meanings and isinstance(value, Matrix):
+        return value.map(lambda entry: exact.substitute(entry, meanings))
+    return exact.substitute(value, meanings) if meanings else value

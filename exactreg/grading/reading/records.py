@@ -1,0 +1,182 @@
+"""Tests, intervals, laws and tables: answers that have several named parts."""
+
+import re
+from typing import Any
+
+from exactreg.errors import InputError, nearest
+from exactreg.exact import Record
+from exactreg.grading.reading.brackets import bare, inside, masked, split
+from exactreg.grading.reading.tables import Table
+
+_OTHER_NAMES = {
+    "statistic": r"[ft](?:stat\w*|value|obs|0|\*)?|(?:test)?stat\w*|chow",
+    "df": r"dof|degreesoffreedom|dfs",
+    "p": r"pval\w*|prob\w*|pr.*|sig",
+    "lower": r"lwr|lo|low|lowerbound|lowerlimit|from|l",
+    "upper": r"upr|hi|high|upperbound|upperlimit|to|u",
+    "values": r"value|x",
+    "probabilities": r"p|prob\w*",
+    "noncentrality": r"ncp|lambda|λ|delta|δ",
+    "names": r"coefficient",
+    "terms": r"term|source",
+    "ss": r"sumofsquares|sumsq",
+    "estimates": r"estimate",
+    "standard_errors": r"standarderror|se",
+    "residual_quartiles": r"(?:weighted)?residuals",
+    "s": r"residualstandarderror.*",
+    "r_squared": r"r(?:2|²|\^2)(?:,uncentred)?",
+    "adjusted_r_squared": r"adjustedr(?:2|²|\^2)(?:,uncentred)?",
+    "center": r"centre",
+}
+_WITH_DF = re.compile(
+    r"(?:[^~]*~ ?)?((?:(?!_\d)[^\W\d₀-₉]|[-^ ]|(?<=[i^χ])2)+?)_? ?(\(.*\)|[\d₀-₉]+|(?<=_)\w)"
+)
+
+
+def field_named(label: str, right: Record) -> str | None:
+    key = re.sub(r"[-_.\s\"']", "", label.lower())
+    by_key = {name.lower().replace("_", ""): name for name in right.fields}
+    others = (n for n in right.fields if re.fullmatch(_OTHER_NAMES.get(n, "(?!)"), key))
+    return by_key.get(key) or next(others, None)
+
+
+def by_field(parts: dict[Any, Any], right: Record) -> dict[str, Any]:
+    found = {}
+    for label, part in parts.items():
+        if (name := field_named(str(label), right)) is None:
+            raise InputError(
+                f"there is no part called {label!s:.40}", nearest(str(label), right.fields)
+            )
+        found[name] = part
+    return found
+
+
+def parts_of(text: str, right: Record) -> dict[str, Any]:
+    """The text of each field that is given."""
+    names = list(right.fields)
+    if names[:2] == ["lower", "upper"] and (ends := _interval(text)):
+        return dict(zip(names, ends, strict=False))
+    if "family" in names and (law := _law(text, right)):
+        return law
+    if "probabilities" in names and (table := _distribution(text)):
+        return table
+    if "bound" in names and (region := _region(text)):
+        return region
+    if scan := "row" in names and re.search(
+        r"F ?([=≈].*),? (?:for a break )?after row (\d+)", text
+    ):
+        return {"statistic": scan[1].rstrip(","), "row": scan[2]}
+    text = re.sub(r"\bon (\S+)(?: and (\S+))? (?:DF|df|degrees of freedom)", _as_df, bare(text))
+    found: dict[str, str] = {}
+    last = ""
+    for clause in filter(None, split(text, r"(?<!\d),|,(?!\d)|[;\n]| and | with ")):
+        label, *rest = split(clause, r"[=≈:]|(?=[<>≤≥])")
+        with_df = re.fullmatch(r"[Ft]_?(\(.+\))", label)
+        name = field_named("statistic" if with_df else label, right) if rest else None
+        if name in found:
+            raise InputError(f"{name} is given twice", "Give it once.")
+        if name:
+            last, found[name] = name, clause[len(label) :].lstrip(" :")
+            found |= {"df": with_df[1]} if with_df else {}
+        elif last:
+            found[last] += (" " if rest and not label else ", ") + clause
+    return (
+        found
+        if last and field_named(split(bare(text), r"[=≈:<(_]")[0], right)
+        else _in_order(text, names)
+    )
+
+
+def _in_order(text: str, names: list[str]) -> dict[str, str]:
+    listed = split(text, r"[,;\n]")
+    if len(listed) != len(names):
+        form = ", ".join(f"{name} = ..." for name in names)
+        raise InputError("this question has several parts", f"Write {form}")
+    return dict(zip(names, listed, strict=True))
+
+
+def _as_df(match: re.Match[str]) -> str:
+    return f", df = ({', '.join(filter(None, match.groups()))})"
+
+
+def _interval(text: str) -> list[str] | None:
+    """(a, b), a to b, a < μ < b, and c ± h."""
+    if len(ends := split(text, "<=|<|≤")) == 3:
+        return ends[::2]
+    if len(sides := split(text, "[=≈∈]")) == 2 and "," not in masked(sides[0]):
+        text = sides[1]
+    if len(halves := split(text, r"±|\+/?-")) == 2:
+        return [f"({halves[0]}){sign}({halves[1]})" for sign in "-+"]
+    text = re.sub(r"^(?:from|between) ", "", bare(text))
+    if re.search("[=≈:]", masked(text)):
+        return None
+    for separator in (r" to | and |;|, ", ",", r"\s+(?![-+] )(?<![-+] )"):
+        if len(ends := split(text, separator)) == 2:
+            return ends
+    return None
+
+
+def _law(text: str, right: Record) -> dict[str, str] | None:
+    """F(2, 3), χ²(k), t_5, and N(mean, variance)."""
+    if not (law := _WITH_DF.fullmatch(text)):
+        return None
+    held = inside(law[2])
+    listed = (
+        split(held, "[,;]")
+        if held
+        else [law[2].translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))]
+    )
+    listed = [split(part, "=")[-1] for part in listed]
+    found = {"family": law[1]}
+    if law[1].lower() in ("n", "normal"):
+        moments = [name for name in right.fields if name in ("mean", "variance", "covariance")]
+        return found | dict(zip(moments, listed, strict=False))
+    count = 2 if law[1].upper() == "F" else 1
+    found["df"] = f"({', '.join(listed[:count])})"
+    return found | {"noncentrality": ", ".join(listed[count:]) or "0"}
+
+
+def _region(text: str) -> dict[str, Any] | None:
+    """(β₁ − c₁, β₂ − c₂) A (β₁ − c₁, β₂ − c₂)ᵀ ≤ bound."""
+    left, *right = split(text, "≤|<=")
+    form = re.fullmatch(r"(\(\0*\))['ᵀ]? ?[*·]?(.+?)[*·]? ?(\(\0*\))['ᵀ]?", masked(left))
+    if not form or len(right) != 1 or left[slice(*form.span(1))] != left[slice(*form.span(3))]:
+        return None
+    offsets = (re.search(r" [-+] [^β]*$", gap) for gap in split(bare(left[: form.end(1)]), ","))
+    center = [
+        re.sub("^ -|^ [+]", lambda m: "-" * ("+" in m[0]), x[0]) if x else "0" for x in offsets
+    ]
+    return {"center": center, "matrix": left[slice(*form.span(2))], "bound": right[0]}
+
+
+def of_tables(tables: list[Table], right: Record) -> dict[str, Any]:
+    """A field is a column with its name above it, or a row with its name in front."""
+    if "probabilities" in right.fields:
+        (_, rows), *_ = tables
+        values = [row[:-1] if row[2:] else row[0] for row in rows]
+        return {"values": values, "probabilities": tables[0].column(-1)}
+    found: dict[str, Any] = {}
+    for table in (each for each in tables if each.header[0] != "function"):
+        if terms := right.fields.get("terms"):  # below them stand the error and the total
+            table = table._replace(rows=table.rows[: len(terms)])
+        columns = {field_named(name, right): j for j, name in enumerate(table.header)}
+        if columns.keys() - {None}:
+            found = {name: table.column(j) for name, j in columns.items() if name} | found
+        for label, *cells in table.rows if columns.keys() == {None} else ():
+            if name := field_named(label, right):
+                found[name] = cells if cells[1:] else cells[0]
+    return found
+
+
+def _distribution(text: str) -> dict[str, str] | None:
+    """Pairs such as `P(Z = 1) = 1/2` and `1: 1/2`, or a table of two columns."""
+    lines = [line for line in split(inside(text, "{") or text, r"[,;\n]| and ") if line]
+    pair = re.compile(
+        r"P\w?\((?:[^=]*=)?(.+)\) ?=(.+)|(.+?)(?::| with prob\w* | w\.p\. | {2,})(.+)"
+    )
+    pairs = [pair.fullmatch(line) for line in lines]
+    if not pairs or not all(pairs) or re.match(r"\W*(?:val|prob|x\b)", lines[0]):
+        return None
+    columns = zip(*(filter(None, found.groups()) for found in pairs if found), strict=True)
+    values, probabilities = (", ".join(f"({cell})" for cell in column) for column in columns)
+    return {"values": values, "probabilities": probabilities}

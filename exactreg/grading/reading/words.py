@@ -1,0 +1,93 @@
+"""Answers in words: yes and no, undefined, and names such as `positive definite`."""
+
+import re
+
+from exactreg.errors import InputError
+from exactreg.grading.reading.forms import Expected
+
+_REASON = re.compile(r"[,;:]? \(?(?:because|since|as)\b.*|(?<=[a-z])(?:[.:]| -) .*", re.DOTALL)
+_SUBJECT = r"(?:[^,]{0,60}?(?: is| are|'s|'re) )?"
+_YES_OR_NO = re.compile(r"(?:(yes|y|true|t|yeah|✓)|(no|n|false|f|nope|✗))(?:$|[,.:; -]+)")
+_PROPERTIES = {
+    "estimable": "estimable",
+    "is_idempotent": "idempotent",
+    "unbiased": "unbiased",
+    "independent": "independent",
+    "in_row_space": r"in (?:the|its) row ?space(?: of \w+)?",
+    "in_column_space": r"in (?:the|its) column ?space(?: of \w+)?",
+    "is_probability": r"(?:a )?(?:valid )?probability(?: measure| distribution)?|valid",
+    "ols_is_blue": r"(?:the )?blue",
+}
+_OPPOSITES = {"unbiased": "biased", "independent": "dependent"}
+_UNDEFINED = re.compile(
+    rf"{_SUBJECT}(?:undefined|undef|undetermined|indeterminate|dne|na|nan|none|null|singular"
+    r"|(?:not |non-? ?|in|un)(?:defined|estimable|invertible|testable|unique|identifi\w+|nested"
+    r"|(?:uniquely )?determined)|(?:(?:it|the \w+) )?(?:does ?n[o']t exist|has no inverse"
+    r"|can ?(?:no|')t be (?:determined|computed|calculated|estimated|tested|inverted|found))"
+    r"|(?:there is )?no (?:inverse|unique \w+)(?: exists)?)"
+)
+# Each word that an ask can answer, grouped with its rivals, and the other ways to write it.
+_VOCABULARIES = (
+    {
+        "positive definite": "pd|posdef|spd",
+        "positive semidefinite": "psd|nonnegativedefinite|nnd",
+        "negative definite": "nd|negdef",
+        "negative semidefinite": "nsd|nonpositivedefinite",
+        "indefinite": "indef",
+    },
+    {
+        "normal": "gaussian|n",
+        "chi_square": r"(?:chi|χ)(?:2|²|sq|squared?)|chisquared",
+        "t": "student(?:s?t)?",
+        "F": "fisher",
+    },
+    {"proved": "proven|true|yes|holds", "false": "no|disproved|refuted", "unproved": "unproven"},
+)
+
+
+def _tidy(text: str) -> str:
+    return _REASON.sub("", " ".join(text[:300].lower().split()))
+
+
+def is_blank(text: str) -> bool:
+    return text.strip().lower() in ("", "-", "--", "–", "—", "?", "n/a", "no answer", "skip")
+
+
+def is_undefined(text: str) -> bool:
+    return text[:1].isalpha() and bool(_UNDEFINED.fullmatch(_tidy(text)))
+
+
+def truth(text: str, topic: str) -> bool:
+    """A yes or a no, the property that was asked about, or both if they agree."""
+    said, rest = set(), _tidy(text)
+    if first := _YES_OR_NO.match(rest):
+        said, rest = {bool(first[1])}, rest[first.end() :]
+    wanted, opposite = (table.get(topic, "(?!)") for table in (_PROPERTIES, _OPPOSITES))
+    rest = re.sub(r"\b(is|are)n'?t\b", r"\1 not", rest)
+    negation = "(not |non-? ?|in|un)?"
+    if stated := re.fullmatch(rf"{_SUBJECT}{negation}(?:{wanted}|({opposite}))", rest):
+        said.add(bool(stated[1]) == bool(stated[2]))
+    elif short := re.fullmatch(r"(?:it is|it's|they are)( not)?", rest):
+        said.add(not short[1])
+    elif rest or not said:
+        raise InputError("a yes or a no is needed here", "Write yes or no.")
+    if len(said) > 1:
+        raise InputError("this says both yes and no", "Write one of them.")
+    return said.pop()
+
+
+def word(text: str, expected: Expected) -> str:
+    """One of the words that the ask can answer, however it is spelt."""
+    right = expected.value
+    rivals = next((group for group in _VOCABULARIES if right in group), None)
+    if rivals is None or expected.topic == "terms":
+        return right if _squeezed(text) == _squeezed(right) else text.strip("\"'` ")
+    said = _squeezed(re.sub(rf"^{_SUBJECT}(?:non-?central )?| distribution$", "", _tidy(text)))
+    for name, others in rivals.items():
+        if said == _squeezed(name) or re.fullmatch(others, said):
+            return name
+    raise InputError("this is none of the possible answers", f"Choose from {', '.join(rivals)}.")
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[-_\s\"'`^()]", "", text.lower())

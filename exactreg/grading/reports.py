@@ -1,0 +1,146 @@
+"""Verdicts and marks as documents, which `render` prints in any format."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from exactreg import problems
+from exactreg.grading.figures import decimal
+from exactreg.grading.marking import Mark, Marked, Marking
+from exactreg.grading.verdicts import VERDICTS
+from exactreg.grading.verification import Claim, Verification, as_typed
+from exactreg.grading.wording import clipped
+from exactreg.problems import Problem
+from exactreg.render import Document, Section
+from exactreg.steps import Line, Table, count, say
+
+_MOST_MISTAKES = 15
+
+
+def _text(text: str) -> Line:
+    return say("{}", text)
+
+
+def verification_document(found: Verification, detail: str) -> Document:
+    """A table of the claims or of the files, the derivation of each failure, and the errata."""
+    is_one = len(found.problems) == 1
+    opening: list[Line] = []
+    if found.claims and (is_one or detail == "full"):
+        rows = [
+            [_place(c, is_one), clipped(c.question.ask, 60), c.printed, c.judgement.verdict]
+            for c in found.claims
+        ]
+        opening.append(Table(["question", "ask", "claim", "verdict"], rows))
+    elif found.claims:
+        opening.append(Table(["file", "claims"], [_tally(p, found) for p in found.problems]))
+    noted = [
+        c
+        for c in found.claims
+        if not c.judgement or (c.problem.rounded and c.judgement.verdict != "exact")
+    ]
+    sections = [_claim_section(claim, is_one, detail) for claim in noted]
+    unread = f" But {count(len(found.faults), 'file')} could not be verified." * bool(found.faults)
+    closing = [_text(found.summary + unread)]
+    if errata := found.errata:
+        rows = [
+            [
+                e.question if is_one else f"{e.file}, {e.question}",
+                e.printed,
+                e.right,
+                e.cause or e.verdict,
+            ]
+            for e in errata
+        ]
+        closing += [_text("Errata"), Table(["place", "printed", "right", "likely cause"], rows)]
+    title = found.problems[0].title or found.problems[0].origin if is_one else ""
+    return Document(title, sections, _unabridged(opening), _unabridged(closing))
+
+
+def _unabridged(lines: list[Line]) -> list[Line]:
+    """A long table would lose its middle rows, so it is cut into several."""
+    return [
+        part
+        for line in lines
+        for part in (
+            [line._replace(rows=line.rows[i : i + 50]) for i in range(0, len(line.rows), 50)]
+            if isinstance(line, Table)
+            else [line]
+        )
+    ]
+
+
+def _place(claim: Claim, is_one: bool) -> str:
+    return (
+        claim.question.id
+        if is_one
+        else f"{claim.question.id} of {PurePath(claim.problem.origin).name}"
+    )
+
+
+def _counted(verdicts: Iterable[str]) -> str:
+    times = Counter(verdicts)
+    return ", ".join(f"{times[v]} {v}" for v in VERDICTS if times[v]) or "none"
+
+
+def _tally(problem: Problem, found: Verification) -> list[str]:
+    mine = (claim for claim in found.claims if claim.problem is problem)
+    return [problem.origin, _counted(claim.judgement.verdict for claim in mine)]
+
+
+def _claim_section(claim: Claim, is_one: bool, detail: str) -> Section:
+    verdict, feedback, *_ = claim.judgement
+    section = problems.solved(
+        claim.problem, claim.question, claim.key.outcome, "answer" if claim.judgement else detail
+    )
+    remarks = [_text(f"Claim: {claim.printed}"), _text(f"Verdict: {verdict}. {feedback}")]
+    return section._replace(id=_place(claim, is_one), remarks=remarks)
+
+
+def _points(mark: Mark | Marked) -> str:
+    earned = mark.points if isinstance(mark, Mark) else mark.score
+    return f"{decimal(earned)} of {decimal(mark.out_of)}"
+
+
+def _mark_section(mark: Mark) -> Section:
+    question, (verdict, feedback, *_) = mark.question, mark.judgement
+    typed = clipped(" ".join(as_typed(mark.answer).split()))
+    remarks = [f"Your answer: {typed}"] * bool(typed)
+    remarks.append(f"Verdict: {verdict}, {_points(mark)}. {feedback}")
+    return Section(question.id, question.text or question.ask, remarks=list(map(_text, remarks)))
+
+
+def student_document(student: Marked, marking: Marking) -> Document:
+    """A class's notes name other students, so they stay out of each student's feedback."""
+    sections = list(map(_mark_section, student.marks))
+    notes = [] if marking.is_class else marking.notes
+    closing = [*map(_text, notes), _text(f"Score: {_points(student)}.")]
+    return Document(
+        marking.problem.title, sections, [_text(f"Feedback for {student.student}")], closing
+    )
+
+
+def marking_document(marking: Marking) -> Document:
+    if not marking.is_class:
+        return student_document(marking.students[0], marking)
+    students = marking.students
+    ids = [mark.question.id for mark in students[0].marks]
+    rows = [[s.student, _points(s), *(m.judgement.verdict for m in s.marks)] for s in students]
+    lines: list[Line] = [Table(["student", "score", *ids], rows)]
+    mean = sum(student.score for student in students) / len(students)
+    lines.append(
+        _text(f"{count(len(students), 'student')}, with a mean score of {decimal(mean, 4)}.")
+    )
+    lines.append(Table(["question", "full marks", "verdicts"], list(_by_question(marking))))
+    if mistakes := marking.commonest_mistakes()[:_MOST_MISTAKES]:
+        lines += [_text("Commonest mistakes"), Table(["question", "mistake", "students"], mistakes)]
+    return Document(marking.problem.title, (), _unabridged([*lines, *map(_text, marking.notes)]))
+
+
+def _by_question(marking: Marking) -> Iterator[list[str]]:
+    for marks in zip(*(student.marks for student in marking.students), strict=True):
+        full = sum(mark.points == mark.out_of for mark in marks)
+        yield [
+            marks[0].question.id,
+            f"{full} of {len(marks)}",
+            _counted(m.judgement.verdict for m in marks),
+        ]

@@ -1,0 +1,140 @@
+"""The formulas behind an answer, which can be worked again with other values put in."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import Record
+from exactreg.notation import Named, Node, quantities
+from exactreg.notation import tree as t
+from exactreg.notation.evaluator import apply
+from exactreg.result import Result, holding
+from exactreg.result.work import part_of
+
+Changes = Mapping[Named[Any], Any]
+_MOST_QUANTITIES = 300
+
+
+def core(quantity: Named[Any]) -> Named[Any]:
+    """The quantity behind any other names that it has been given."""
+    while isinstance(quantity.formula, Named):
+        quantity = quantity.formula
+    return quantity
+
+
+def _field_of(quantity: Named[Any]) -> str | None:
+    """Its name in the record that its source answers, if it is a part of one."""
+    whole, formula = quantity.source.quantity, quantity.formula
+    if isinstance(formula, t.Field):
+        return formula.name
+    fields = whole.value.fields if isinstance(whole.value, Record) and formula is not whole else ()
+    return next((name for name in fields if part_of(whole, name) is formula), None)
+
+
+def origin(result: Result) -> tuple[Result | None, str]:
+    """The ask that a question comes down to, if it asks for all of it; and its or its part's name."""
+    tree: Node | None = result.operand()
+    is_whole = True
+    while isinstance(tree, Named | t.Index):
+        if isinstance(tree, t.Index):
+            tree, is_whole = tree.operand, False
+        elif tree.source is None or (tree.source.ask.name == "expression" and not _field_of(tree)):
+            tree = tree.formula
+        elif field := _field_of(tree):
+            return None, field
+        else:
+            return tree.source if is_whole else None, tree.source.ask.name
+    return None, "expression"
+
+
+def _arguments(result: Result) -> list[Named[Any]]:
+    """Those that can be changed, to ask the question again."""
+    if result.ask.name == "expression":
+        return []
+    return [each for each in result.arguments.values() if isinstance(each, Named)]
+
+
+def _asked_again(result: Result, values: Changes) -> Any:
+    changed = {
+        name: holding(each, values[each]) if isinstance(each, Named) and each in values else each
+        for name, each in result.arguments.items()
+    }
+    bound = inspect.BoundArguments(inspect.signature(result.ask.function), changed)  # type: ignore[arg-type]
+    start = partial(result.ask.function, *bound.args, **bound.kwargs)
+    return Result(result.ask, changed, [], result.scope, start).exact_value()
+
+
+class Route:
+    """One way to a result: by its own formulas, or with `detours` in place of some of them."""
+
+    def __init__(self, result: Result, detours: Mapping[Named[Any], Node] = {}) -> None:
+        self.result, self.root, self.detours = result, result.operand(), detours
+        self.links: dict[Named[Any], Any] = {}  # where each earlier answer enters this route
+
+    def _formula(self, quantity: Named[Any]) -> Node | None:
+        return self.detours.get(quantity, quantity.formula)
+
+    @cached_property
+    def _inputs(self) -> dict[Named[Any], list[Named[Any]]]:
+        """Every quantity on the way, nearest to the answer first, with what it is made from."""
+        found: dict[Named[Any], list[Named[Any]]] = {}
+        pending = [self.root]
+        for quantity in pending:
+            if quantity not in found and not quantity.large and len(found) < _MOST_QUANTITIES:
+                formula = self._formula(quantity)
+                found[quantity] = quantities(formula) if formula else []
+                found[quantity] += (
+                    _arguments(quantity.source) if quantity.source is not None else []
+                )
+                pending += found[quantity]
+        return found
+
+    @cached_property
+    def known(self) -> dict[Named[Any], Any]:
+        """The quantities on the way that have a value, with it."""
+        found = {}
+        for quantity in self._inputs:
+            try:
+                found[quantity] = quantity.value
+            except (InputError, Undefined):
+                continue
+        return found
+
+    @cached_property
+    def results(self) -> list[Result]:
+        sources = (quantity.source for quantity in self._inputs)
+        return list({id(source): source for source in sources if source is not None}.values())
+
+    def _affected(self, changed: Iterable[Named[Any]]) -> set[Named[Any]]:
+        found = set(changed)
+        while more := {q for q, made in self._inputs.items() if not found.isdisjoint(made)} - found:
+            found |= more
+        return found
+
+    def value(self, changes: Changes) -> Any:
+        """The answer with these values put in; None if they play no part, or it has no value."""
+        affected, values = self._affected(changes), dict(changes)
+
+        def value_of(tree: Node) -> Any:
+            if not isinstance(tree, Named) or tree not in affected:
+                return apply(tree, value_of)
+            if tree not in values:
+                values[tree] = worked(tree)
+            return values[tree]
+
+        def worked(quantity: Named[Any]) -> Any:
+            formula, source = self._formula(quantity), quantity.source
+            arguments = (
+                [a for a in _arguments(source) if a in affected] if source is not None else []
+            )
+            if formula and (not arguments or isinstance(formula, t.Field)):
+                return value_of(formula)
+            again = _asked_again(source, {argument: value_of(argument) for argument in arguments})
+            return again.fields[field] if (field := _field_of(quantity)) else again
+
+        try:
+            return value_of(self.root) if self.root in affected else None
+        except (InputError, Undefined):
+            return None

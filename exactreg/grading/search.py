@@ -1,0 +1,161 @@
+"""Searching the values that round to some figures, for ones that give a typed answer."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactreg import exact
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import ZERO, Matrix, Record
+from exactreg.grading.comparing import compare
+from exactreg.grading.figures import numbers_in
+from exactreg.grading.nudging import moves
+from exactreg.grading.reading import Reading, normal
+
+Point = tuple[Fraction, ...]
+Numbers = dict[Any, Fraction]
+_DIGITS = 40  # of the values that steer the search; only exact values accept a point
+_HALVINGS, _NEWTON_STEPS = 70, 6
+_FEW = 6  # figures, for which the search for an extreme goes on one figure at a time
+
+
+def _numbers(value: Any) -> Numbers:
+    if isinstance(value, Record):
+        return {(k, p): x for k, part in value.fields.items() for p, x in _numbers(part).items()}
+    found = {} if isinstance(value, bool | str) else numbers_in(normal(value))
+    return {place: _near(number) for place, number in found.items()}
+
+
+def _near(number: Any) -> Fraction:
+    if isinstance(number, Fraction) and exact.length(number) <= _DIGITS:
+        return number
+    rounded = exact.significant(number, _DIGITS)
+    return Fraction(rounded) if abs(rounded.adjusted()) < 5000 else ZERO
+
+
+def _claims(reading: Reading) -> Iterator[tuple[Any, Fraction, Fraction]]:
+    """The place, the value and the unit of each typed number."""
+    if isinstance(reading.value, dict):
+        for name, part in reading.value.items():
+            yield from (((name, place), x, unit) for place, x, unit in _claims(part))
+    else:
+        for place, x in _numbers(reading.value).items():
+            yield place, x, _near(reading.units.get(place, ZERO))
+
+
+class Box:
+    """Every point within half a unit of `centre`, and a value at each."""
+
+    def __init__(
+        self, centre: Sequence[Fraction], units: Sequence[Fraction], compute: Callable[[Point], Any]
+    ) -> None:
+        self.centre, self.units, self._compute = tuple(centre), units, compute
+        self._known: dict[Point, tuple[Any, Numbers]] = {}
+
+    def value(self, point: Point) -> Any:
+        """None where there is none."""
+        return self._at(point)[0]
+
+    def _at(self, point: Point) -> tuple[Any, Numbers]:
+        if point not in self._known:
+            try:
+                value = self._compute(point)
+                self._known[point] = value, _numbers(value)
+            except (InputError, Undefined):
+                self._known[point] = None, {}
+        return self._known[point]
+
+    def _moved(self, point: Point, i: int, side: int) -> Point:
+        return (*point[:i], self.centre[i] + side * self.units[i] / 2, *point[i + 1 :])
+
+    @cached_property
+    def _slopes(self) -> list[Numbers]:
+        """For each figure, how every number of the value changes with it."""
+        found = []
+        for i in range(len(self.centre)):
+            ends = (self._moved(self.centre, i, side) for side in (-1, 0, 1))
+            usable = [point for point in ends if self._at(point)[1]]
+            before, after = (self._at(usable[k])[1] for k in (0, -1)) if usable[1:] else ({}, {})
+            run = usable[-1][i] - usable[0][i] if usable else 0
+            found.append({k: _near((after[k] - before[k]) / run) for k in before.keys() & after})
+        return found
+
+    def extreme(self, place: Any, side: int) -> Point:
+        """A point that makes one number as low (-1) or as high (1) as the search can."""
+
+        def height(point: Point) -> tuple[bool, Fraction]:
+            numbers = self._at(point)[1]
+            return place in numbers, side * numbers.get(place, ZERO)
+
+        signs = (exact.sign(slopes.get(place, ZERO)) or 0 for slopes in self._slopes)
+        corner = zip(self.centre, self.units, signs, strict=True)
+        best = max(self.centre, tuple(x + side * s * unit / 2 for x, unit, s in corner), key=height)
+        if len(best) <= _FEW or best == self.centre:
+            for i in [*range(len(best))] * 2:
+                best = max(best, *(self._moved(best, i, end) for end in (-1, 0, 1)), key=height)
+        return best
+
+    def reach(self) -> tuple[Any, Any] | None:
+        """The lowest and the highest value that were found, if the value is one number."""
+        if not exact.is_real(self.value(self.centre)):
+            return None
+        (place,) = self._at(self.centre)[1]
+        low, high = (self.value(self.extreme(place, side)) for side in (-1, 1))
+        return low, high
+
+    def witness(self, reading: Reading, digits: int | None) -> Point | None:
+        """A point whose value the answer equals, or is a correct rounding of."""
+
+        def fits(point: Point) -> bool:
+            value = self.value(point)
+            return value is not None and compare(reading, value, digits).agrees
+
+        claims = [claim for claim in _claims(reading) if claim[0] in self._at(self.centre)[1]]
+        tried = self._bisected(*claims[0][:2]) if len(claims) == 1 else self._newton(claims)
+        if not claims or (found := next(filter(fits, tried), None)) is None:
+            return None
+        return next(filter(fits, self._shortened(found)))
+
+    def _bisected(self, place: Any, target: Fraction) -> Iterator[Point]:
+        ends = [self.extreme(place, side) for side in (-1, 1)]
+        for _ in range(_HALVINGS):
+            low, high = (self._at(end)[1][place] for end in ends)
+            if not low < target < high:
+                yield from ends
+                return
+            pairs = list(zip(*ends, strict=True))
+            share = (target - low) / (high - low)
+            yield self._typable([a + (b - a) * share for a, b in pairs])
+            yield (middle := tuple((a + b) / 2 for a, b in pairs))
+            if place not in self._at(middle)[1]:
+                return
+            ends[self._at(middle)[1][place] > target] = middle
+
+    def _newton(self, claims: list[tuple[Any, Fraction, Fraction]]) -> Iterator[Point]:
+        """Treat the value as linear in the figures, solve for all the claims at once, and repeat."""
+        rates = [slopes.get(place, ZERO) for place, *_ in claims for slopes in self._slopes]
+        E = Matrix.of((len(claims), len(self.centre)), rates).beside(Matrix.identity(len(claims)))
+        point = self.centre
+        for _ in range(_NEWTON_STEPS):
+            if not all(place in (numbers := self._at(point)[1]) for place, *_ in claims):
+                return
+            gap = Matrix.vector(x - numbers[place] for place, x, _ in claims)
+            room = zip(self.centre, point, self.units, strict=True)
+            ranges = [(c - x - unit / 2, c - x + unit / 2) for c, x, unit in room]
+            for share in (Fraction(1, 4), Fraction(49, 100)):  # aim well inside each claim first
+                slack = [(-unit * share, unit * share) for *_, unit in claims]
+                if (step := moves(E, gap, ranges + slack)) is not None:
+                    break
+            else:
+                return
+            yield (point := self._typable([x + d for x, d in zip(point, step, strict=False)]))
+
+    def _typable(self, point: Sequence[Fraction], places: int = 20) -> Point:
+        """With at most so many digits beyond those of the figures."""
+        steps = (unit / 10**places for unit in self.units)
+        return tuple(round(x / step) * step for x, step in zip(point, steps, strict=True))
+
+    def _shortened(self, point: Point) -> Iterator[Point]:
+        yield from (self._typable(point, places) for places in (1, 2, 3, 4, 6, 9, 13))
+        yield point

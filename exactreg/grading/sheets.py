@@ -1,0 +1,269 @@
+"""Files of answers: a class's table, and one student's TOML or text file."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from exactreg.data import read_cells, read_text
+from exactreg.data.header import key
+from exactreg.errors import InputError, at, nearest
+from exactreg.limits import Limit
+from exactreg.problems import Question
+
+ANSWER_FILE = Limit(50_000_000, "bytes in a file of answers")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_STUDENT = ("student", "studentname", "studentid", "students", "name", "fullname")
+_PREFIX = r"(?:(?:question|answer|problem|exercise|response|part|q)[ ._#-]*)?"
+_HEADER_ROWS = 30
+
+
+class Script(NamedTuple):
+    """One student's answers by question id. `fault` says why none of them can be trusted."""
+
+    student: str
+    answers: Mapping[str, Any]
+    fault: str = ""
+
+
+class Sheet(NamedTuple):
+    scripts: list[Script]
+    notes: list[str]
+    is_class: bool = False
+
+
+def read_sheet(
+    path: Path, questions: Sequence[Question], student_column: str | None = None
+) -> Sheet:
+    if path.is_file():
+        with at(str(path)):
+            ANSWER_FILE.check(path.stat().st_size, "Split the class into several files.")
+    labels = _Labels(questions)
+    if path.suffix.lower() in _TABLES or student_column:
+        rows = read_cells(path)
+        with at(str(path)):
+            return _class(rows, labels, student_column)
+    text = read_text(path)
+    if path.suffix.lower() != ".toml" and _looks_like_a_table(text, labels):
+        with at(str(path)):
+            return _class(read_cells(path), labels, None)
+    with at(str(path)):
+        pairs = _toml_pairs(text) if path.suffix.lower() == ".toml" else _text_pairs(text, labels)
+        return _student(list(pairs), labels, path.stem)
+
+
+class _Labels:
+    """The ways in which a column or a line can name a question: a, Q1, `2. Find the slope`."""
+
+    def __init__(self, questions: Sequence[Question]) -> None:
+        self.ids = [question.id for question in questions]
+        self.by_text = {key(question.text): question.id for question in questions if question.text}
+
+    def exactly(self, label: str) -> str | None:
+        label = label.strip()
+        bare = re.sub(rf"^\(?{_PREFIX}\(?|[.):]+$", "", label, flags=re.IGNORECASE)
+        if label in self.ids:
+            return label
+        for wanted in (label, bare, re.sub(r"[(). ]", "", bare)):
+            same = [name for name in self.ids if wanted.casefold() in _forms(name)]
+            if len(same) == 1:
+                return same[0]
+        return None
+
+    def of_column(self, label: str) -> str | None:
+        start = re.match(
+            r"(.{1,30}?)(?:[.):]| [-–]| \()\s*(?:\s|\d+ ?(?:pt|point|mark))", label.strip() + " "
+        )
+        return (
+            self.exactly(label)
+            or self.by_text.get(key(label))
+            or (start and self.exactly(start[1]))
+            or None
+        )
+
+
+def _forms(name: str) -> set[str]:
+    return {name.casefold(), re.sub(rf"^{_PREFIX}(?=\d)", "", name.casefold())}
+
+
+# A class
+
+
+def _student_column(header: list[str], wanted: str | None) -> int | None:
+    keys = [key(cell).rstrip(":*") for cell in header]
+    names = [key(wanted)] if wanted else _STUDENT
+    return next((keys.index(name) for name in names if name in keys), None)
+
+
+def _looks_like_a_table(text: str, labels: _Labels) -> bool:
+    lines = (re.split(r'"?[,;\t|]"?', line.strip('"')) for line in text.split("\n")[:_HEADER_ROWS])
+    return any(
+        _student_column(cells, None) is not None and any(map(labels.of_column, cells))
+        for cells in lines
+    )
+
+
+def _class(rows: list[list[str]], labels: _Labels, wanted: str | None) -> Sheet:
+    def fitness(row: list[str]) -> tuple[bool, int]:
+        return _student_column(row, wanted) is not None, len({*map(labels.of_column, row)} - {None})
+
+    if not any(cell.strip() for row in rows for cell in row):
+        raise InputError("it is empty", "Give it a student column, and a column for each question.")
+    place = max(range(min(len(rows), _HEADER_ROWS)), key=lambda i: fitness(rows[i]))
+    header = [cell.strip() for cell in rows[place]]
+    if (student := _student_column(header, wanted)) is None:
+        others = [cell for cell in header if cell and not labels.of_column(cell)]
+        remedy = f"Name one with --student-column{': ' * bool(others)}{', '.join(others[:10])}."
+        raise InputError(
+            f"there is no column called {wanted or 'student'}",
+            nearest(wanted, others, remedy) if wanted else remedy,
+        )
+    columns = _question_columns(header, student, labels)
+    passed = [
+        cell for j, cell in enumerate(header) if cell and j not in (student, *columns.values())
+    ]
+    notes = [f"Passed over, as no question has such an id: {', '.join(passed)}."] * bool(passed)
+    scripts = []
+    for number, row in enumerate(rows[place + 1 :], place + 2):
+        if any(cell.strip() for cell in row) and [cell.strip() for cell in row] != header:
+            scripts.append(script := _script(row, number, header, student, columns))
+            notes += [f"{script.student} (row {number}): {script.fault}."] * bool(script.fault)
+            notes += [f"Row {number} names no student."] * (script.student == f"row {number}")
+    if not scripts:
+        raise InputError("there are no students", "Put each on a row below the column names.")
+    return Sheet(scripts, notes + list(_repeats(scripts)), is_class=True)
+
+
+def _question_columns(header: list[str], student: int, labels: _Labels) -> dict[str, int]:
+    found = [(j, labels.of_column(cell)) for j, cell in enumerate(header) if j != student]
+    columns = {}
+    for name in labels.ids:
+        places = [j for j, its in found if its == name]
+        places = [j for j in places if header[j] == name] or places
+        if places[1:]:
+            both = " and ".join(repr(header[j]) for j in places[:2])
+            raise InputError(f"the columns {both} both answer question {name}", "Keep one of them.")
+        if places:
+            columns[name] = places[0]
+    if lacking := [name for name in labels.ids if name not in columns]:
+        others = ", ".join(header[j] for j, its in found if its is None and header[j])
+        raise InputError(
+            f"no column answers question{'s' * bool(lacking[1:])} {', '.join(lacking)}"
+            + f", and no question matches {others}" * bool(others),
+            "Head each column with its question's id, or name the questions to mark with --only.",
+        )
+    return columns
+
+
+def _script(
+    row: list[str], number: int, header: list[str], student: int, columns: dict[str, int]
+) -> Script:
+    width = len(header)
+    cells = _rejoined(row) if len(row) > width else row
+    is_too_long = any(cell.strip() for cell in cells[width:])
+    cells = cells + [""] * (width - len(cells))
+    fault = "the row has more cells than there are columns, so its answers cannot be told apart"
+    answers = {name: cells[j] for name, j in columns.items()}
+    return Script(" ".join(cells[student].split()) or f"row {number}", answers, fault * is_too_long)
+
+
+def _rejoined(row: list[str]) -> list[str]:
+    """A vector that was typed into a CSV file without quotes is split at its commas."""
+    cells: list[str] = []
+    for cell in row:
+        if cells and sum(map(cells[-1].count, "([{")) > sum(map(cells[-1].count, ")]}")):
+            cells[-1] += f", {cell}"
+        else:
+            cells.append(cell)
+    return (
+        cells if all(sum(map(c.count, "([{")) == sum(map(c.count, ")]}")) for c in cells) else row
+    )
+
+
+def _repeats(scripts: list[Script]) -> Iterator[str]:
+    times = Counter(script.student.casefold() for script in scripts)
+    names = {script.student.casefold(): script.student for script in reversed(scripts)}
+    for name, count in times.items():
+        if count > 1:
+            yield f"{names[name]} is repeated: there are {count} rows, and each is marked."
+
+
+# One student
+
+
+def _toml_pairs(text: str) -> Iterator[tuple[str, Any]]:
+    try:
+        table = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise InputError(
+            f"it is not valid TOML: {str(error)[:200]}",
+            'Write a = "687/697", with quotes, or use a .txt file, which needs none.',
+        ) from None
+    for name, value in table.items():
+        is_group = isinstance(value, dict) and (
+            key(name) in ("answers", "answer") or all(map(str.isdigit, value))
+        )
+        if is_group:
+            yield from ((k if name[0] in "aA" else f"{name}.{k}", x) for k, x in value.items())
+        else:
+            yield name, value
+
+
+def _text_pairs(text: str, labels: _Labels) -> Iterator[tuple[str, Any]]:
+    """`a: answer`, going on over the lines below; or with no ids, one answer on each line."""
+    lines = [
+        line for line in text.split("\n") if line.strip() and not re.match(r"#(?!#? ?\[)", line)
+    ]
+    pairs: list[list[str]] = []
+    for line in lines:
+        start = re.match(r"(\S.{0,30}?)(?:\s*[:=]|[.)](?=\s|$)|\t)[:=]?", line)
+        label = start[1] if start else ""
+        is_id = (
+            labels.exactly(label)
+            or key(label) in _STUDENT
+            or re.fullmatch(rf"(?i){_PREFIX}\(?\d+[a-z]?", label)
+        )
+        if (
+            start
+            and is_id
+            and not (start[0][-1] == "\t" and pairs and not pairs[-1][1].strip(" ="))
+        ) or (start and start[0][-1] in ":)" and re.fullmatch(r"\(?[a-z]", label)):
+            pairs.append([label, line[start.end() :]])
+        elif pairs and key(pairs[-1][0]) not in _STUDENT:
+            pairs[-1][1] += "\n" + line
+        else:
+            pairs.append(["", line])
+            if all(not name or key(name) in _STUDENT for name, _ in pairs):
+                pairs.append(["name", ""])
+    named = [
+        (name, answer.strip()) for name, answer in pairs if name and (name != "name" or answer)
+    ]
+    loose = [answer for name, answer in pairs if not name]
+    if not any(labels.exactly(name) for name, _ in named) and len(loose) == len(labels.ids):
+        return iter([*named, *zip(labels.ids, loose, strict=True)])
+    return iter([*named, *(("", line) for line in loose)])
+
+
+def _student(pairs: list[tuple[str, Any]], labels: _Labels, stem: str) -> Sheet:
+    student, answers, notes = stem, {}, []
+    for label, answer in pairs:
+        if name := labels.exactly(label):
+            if name in answers:
+                raise InputError(f"question {name} is answered twice", "Keep one of the answers.")
+            answers[name] = answer
+        elif key(label) in _STUDENT:
+            student = " ".join(str(answer).strip("\"' ").split()) or stem
+        elif label:
+            notes.append(f"Passed over, as no question has such an id: {label}.")
+        else:
+            notes.append(f"Passed over, as it names no question: {answer[:60]}")
+    if not answers:
+        first = labels.ids[0]
+        raise InputError(
+            "no answer in it names a question",
+            f'Start each with its id, as in {first}: 687/697, or in TOML {first} = "687/697". The ids are {", ".join(labels.ids[:20])}.',
+        )
+    return Sheet([Script(student, answers)], notes)

@@ -1,0 +1,197 @@
+"""Judging the claims of problem files, and listing the errata."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from exactreg import exact, problems
+from exactreg.errors import InputError, at
+from exactreg.exact import Matrix, Missing
+from exactreg.grading.comparing import compare
+from exactreg.grading.figures import CONSTANT
+from exactreg.grading.judge import Judge, Key, Paper
+from exactreg.grading.likely import likely_cause
+from exactreg.grading.reading import Reading, read, same_shape
+from exactreg.grading.verdicts import Judgement
+from exactreg.grading.wording import clipped, echo, entry_name, in_full, to_digits
+from exactreg.problems import Problem, Question
+
+_OF_A_PROBLEM = re.compile(
+    rb"^\W*(?:ask|claim)\W*=|^\s*\[\[?\s*(?:questions?|model|given)\s*\]", re.M | re.I
+)
+
+
+class Claim(NamedTuple):
+    problem: Problem
+    question: Question
+    key: Key
+    judgement: Judgement
+
+    @property
+    def printed(self) -> str:
+        return clipped(" ".join(as_typed(self.question.claim).split()), 80)
+
+
+class Erratum(NamedTuple):
+    file: str
+    question: str
+    printed: str
+    right: str
+    verdict: str
+    cause: str
+
+    def __str__(self) -> str:
+        cause = f"{self.verdict}: {self.cause}" if self.cause else self.verdict
+        return f"{self.file}, question {self.question}: {self.printed} should be {self.right} ({cause})"
+
+
+class Verification(NamedTuple):
+    """It is true when every claim passes. `faults` are the files that are bad input."""
+
+    files: list[Path]
+    problems: list[Problem]
+    claims: list[Claim]
+    faults: list[InputError]
+
+    @property
+    def errata(self) -> list[Erratum]:
+        return [e for claim in self.claims if not claim.judgement.passes for e in _errata(claim)]
+
+    def __bool__(self) -> bool:
+        return not self.faults and all(claim.judgement.passes for claim in self.claims)
+
+    @property
+    def summary(self) -> str:
+        total, failed = len(self.claims), sum(not claim.judgement for claim in self.claims)
+        if failed:
+            return f"{failed:,} of {total:,} claim{'s' * (total > 1)} fail{'s' * (failed == 1)}."
+        return {0: "There are no claims.", 1: "The claim passes."}.get(
+            total, f"All {total:,} claims pass."
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary, *map(str, self.errata)])
+
+
+def as_typed(claim: Any) -> str:
+    if isinstance(claim, list):
+        return f"[{', '.join(map(as_typed, claim))}]"
+    if isinstance(claim, dict):
+        return ", ".join(f"{name} = {as_typed(part)}" for name, part in claim.items())
+    return str(claim).lower() if isinstance(claim, bool | Decimal) else str(claim)
+
+
+def problem_files(path: Path) -> list[Path]:
+    """A folder's other TOML files, such as a student's answers, are passed over."""
+    if not path.is_dir():
+        return [path]
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() == ".toml"
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        and file.is_file()
+        and _may_be_a_problem(file)
+    ]
+    if not found:
+        raise InputError(f"there is no problem file in {path}", "Their names end in .toml.")
+    return found
+
+
+def _may_be_a_problem(file: Path) -> bool:
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(5_000_000)
+    except OSError:
+        return True  # so that it is reported
+    return b"\0" in start or bool(_OF_A_PROBLEM.search(start))
+
+
+def claims_of(problem: Problem) -> Iterator[Claim]:
+    judge = Judge(problem, trusted=True)
+    paper = Paper(judge)
+    problem.scope  # noqa: B018 - a fault in the givens is reported even if nothing is claimed
+    for question in problem.questions:
+        key = judge.key(question)
+        if question.claim is not None:
+            with at(problem.origin), at(f"question {question.id}"):
+                yield Claim(problem, question, key, paper.judge(question, question.claim))
+
+
+def verification(*paths: str | PathLike[str] | Problem) -> Verification:
+    """Every file is judged, even after one that is bad input."""
+    found = Verification([], [], [], [])
+    listed = (
+        each for p in paths for each in ([p] if isinstance(p, Problem) else problem_files(Path(p)))
+    )
+    for each in {id(x) if isinstance(x, Problem) else x.resolve(): x for x in listed}.values():
+        found.files.extend([] if isinstance(each, Problem) else [each])
+        try:
+            problem = each if isinstance(each, Problem) else problems.load(each)
+            claims = list(claims_of(problem))
+        except InputError as error:
+            found.faults.append(error)
+        else:
+            found.problems.append(problem)
+            found.claims.extend(claims)
+    return found
+
+
+def verify(*paths: str | PathLike[str] | Problem) -> Verification:
+    """Judge every claim in some files and folders. In a test: `assert xr.verify("chapter3")`."""
+    if not paths:
+        raise InputError("there is nothing to verify", "Name a problem file or a folder.")
+    found = verification(*paths)
+    if found.faults:
+        raise found.faults[0]
+    return found
+
+
+def _errata(claim: Claim) -> Iterator[Erratum]:
+    """One for the claim; for a list with few faults, one for each faulty entry."""
+    key, (verdict, *_, cause) = claim.key, claim.judgement
+    erratum = Erratum(claim.problem.origin, claim.question.id, claim.printed, "", verdict, cause)
+    try:
+        reading = read(claim.question.claim, key.expected)
+    except InputError:
+        reading = Reading(None)
+    value, right = reading.value, key.right
+    if isinstance(value, Matrix) and isinstance(right, Matrix) and same_shape(value, right):
+        cells = {i: reading.entry(i) for i in range(right.size)}
+        faulty = [
+            i for i, cell in cells.items() if not compare(cell, right.at(i), key.digits).agrees
+        ]
+        if 0 < len(faulty) <= 6 < right.size * 3 and not key.has_many_answers:
+            for i in faulty:
+                yield erratum._replace(
+                    question=f"{erratum.question}, {entry_name(right, i)}",
+                    printed=echo(cells[i]),
+                    right=_corrected(cells[i], right.at(i), key),
+                    cause=cause
+                    if verdict in ("mistake", "follow_through")
+                    else likely_cause(cells[i], right.at(i)),
+                )
+            return
+    yield erratum._replace(right=_corrected(reading, right, key))
+
+
+def _corrected(reading: Reading, right: Any, key: Key) -> str:
+    """As the book should print it: a figure to the same places, or to as many as it takes."""
+    unit = reading.units.get((0, CONSTANT))
+    if (
+        unit is None
+        or not exact.is_real(right)
+        or (unit == 1 and getattr(right, "denominator", 0) == 1)
+    ):
+        return (
+            "undefined"
+            if isinstance(right, Missing)
+            else clipped(in_full(right, decimals=key.feedback.decimals), 80)
+        )
+    if not exact.sign(right):
+        return "0"
+    places = exact.significant(right, 30).adjusted() - exact.significant(unit, 1).adjusted() + 1
+    return to_digits(right, min(max(places, key.digits or 3), 100))

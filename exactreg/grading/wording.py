@@ -1,0 +1,90 @@
+"""Values as they appear in a line of feedback."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from exactreg import exact, render
+from exactreg.exact import AffineSet, Matrix, Record
+from exactreg.grading.figures import CONSTANT, Bound, entries, only_decimals
+from exactreg.grading.reading import Reading
+from exactreg.steps import say
+
+_LONGEST = 300  # characters of one value
+
+
+def shown(value: Any, *, decimals: bool = False) -> str:
+    if isinstance(value, Bound):
+        return repr(value)
+    if isinstance(value, Matrix) and any(isinstance(entry, Bound) for entry in value.entries):
+        return clipped(f"({', '.join(shown(entry, decimals=True) for entry in value.entries)})")
+    if isinstance(value, AffineSet) and value.is_empty:
+        return "the empty set"
+    if isinstance(value, Record):
+        return ", ".join(f"{name} {_equals(shown(x))}" for name, x in value.fields.items())
+    return clipped(render.sentence(say("{}", value), decimals=decimals))
+
+
+def _equals(text: str) -> str:
+    return text if text[:1] in "≈<>≤≥" else f"= {text}"
+
+
+def clipped(text: str, longest: int = _LONGEST) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def in_full(value: Any, digits: int = 6, *, decimals: bool = False) -> str:
+    """A number with its decimal beside it: 687/697 ≈ 0.985653."""
+    text = shown(value, decimals=decimals)
+    if not exact.is_real(value) or text.lstrip("−").replace(".", "").isdigit():
+        return text
+    rounded = exact.significant(value, digits)
+    is_exact = abs(rounded.adjusted()) < 99 and isinstance(value, Fraction) and rounded == value
+    figure = _written(rounded.normalize() if is_exact else rounded)
+    return f"{text} {'=' if is_exact else '≈'} {figure}" if text[0] != "≈" else f"≈ {figure}"
+
+
+def _written(number: Decimal) -> str:
+    return exact.written(number).replace("-", "−")
+
+
+def to_digits(number: Any, digits: int) -> str:
+    return _written(exact.significant(number, digits))
+
+
+def digits_of(reading: Reading) -> int:
+    """How many significant digits a typed number shows; 0 for anything else."""
+    unit = reading.units.get((0, CONSTANT))
+    if unit is None or not exact.is_real(reading.value) or not exact.sign(reading.value):
+        return 0
+    return min(max(exact.significant(reading.value / unit, 60).adjusted() + 1, 0), 60)
+
+
+def echo(reading: Reading) -> str:
+    value = reading.value
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_equals(echo(part))}" for name, part in value.items())
+    has_decimals = bool(only_decimals(reading.units))
+    if has_decimals and (digits := digits_of(reading)):
+        figure = exact.significant(value, digits)
+        if not isinstance(value, Fraction | exact.Surd) or figure == value:
+            return _written(figure)
+    return shown(value, decimals=has_decimals)
+
+
+def entry_name(matrix: Matrix, index: int) -> str:
+    i, j = divmod(index, matrix.width)
+    return f"entry {index + 1}" if 1 in matrix.shape else f"entry ({i + 1}, {j + 1})"
+
+
+def kind_of(value: Any) -> str:
+    if isinstance(value, Matrix) and value.size > 1:
+        return f"a vector of length {value.size}" if 1 in value.shape else value.describe()
+    if isinstance(value, Matrix) or exact.is_scalar(value):
+        return "a number" if all(map(exact.is_real, entries(value))) else "an expression"
+    kinds = {bool: "a yes or no", str: "a word", tuple: "a list", AffineSet: "a set"}
+    return kinds.get(type(value), "a matrix" if hasattr(value, "T") else "several values")
+
+
+def sentence(text: str) -> str:
+    return text and text[0].upper() + text[1:] + "." * (text[-1] not in ".?")
