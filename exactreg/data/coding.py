@@ -28,6 +28,10 @@ class Term:
     factors: tuple[str, ...]
     covariates: tuple[str, ...]
 
+    @property
+    def variables(self) -> set[str]:
+        return {*self.factors, *self.covariates}
+
     def contains(self, other: "Term") -> bool:
         """As SAS defines it: the same covariates, and more factors."""
         return self.covariates == other.covariates and set(self.factors) > set(other.factors)
