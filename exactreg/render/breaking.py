@@ -11,7 +11,7 @@ _HALF = row(b.Digits("1"), b.Sign("/"), b.Digits("2"))
 
 
 def broken(box: Box, room: int, measure: Measure) -> list[Box]:
-    """Lines no wider than `room`, except where one entry of a matrix is wider."""
+    """Lines no wider than `room`, except where something that cannot be cut is wider."""
     if measure(box) <= room:
         return [box]
     lines: list[list[Box]] = [[]]
@@ -57,7 +57,7 @@ def _opened(box: Box, room: int, measure: Measure) -> Iterator[Box]:
             *start, last = _opened(base, room - 4, measure)
             yield from [*start, box._replace(base=last)]
             return
-        case b.Array(rows, _, True):
+        case b.Array(rows, _, inline) if inline or _widest_entry(box, measure) > room - 8:
             listed: list[Box] = [b.separated(list(cells)) for cells in rows]
             parts = [b.Sign("["), b.separated(listed, b.Sign(";", "comma")), b.Sign("]")]
         case b.Array():
@@ -72,6 +72,10 @@ def _opened(box: Box, room: int, measure: Measure) -> Iterator[Box]:
             return
     for part in parts:
         yield from _opened(part, room, measure)
+
+
+def _widest_entry(array: b.Array, measure: Measure) -> int:
+    return max(measure(cell) for cells in array.rows for cell in cells)
 
 
 def _strips(array: b.Array, room: int, measure: Measure) -> Iterator[Box]:

@@ -108,7 +108,7 @@ class _Artist:
     def figure(self, plot: Plot, figure: f.Figure, bottom: float) -> None:
         """Margins are fixed, since fitting them to the labels would take longer than drawing."""
         first, height = figure.panels[0], plot.get_figheight()
-        margins = _MARGINS if first.axes else dict.fromkeys(_MARGINS, 0.1)
+        margins = _MARGINS if first.axes else _MARGINS | {"left": 0.25, "bottom": 0.05}
         grid = plot.add_gridspec(
             1,
             len(figure.panels),

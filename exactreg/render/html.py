@@ -8,7 +8,7 @@ from html import escape
 
 from exactreg.render import document as d
 from exactreg.render import paper, svg_maths
-from exactreg.render.boxes import Box
+from exactreg.render.boxes import Box, Sign, row
 from exactreg.render.breaking import pieces
 from exactreg.render.document import Block, Document, Inline
 from exactreg.render.extra import require
@@ -76,6 +76,20 @@ def _tag(name: str, content: str, classes: str = "") -> str:
     )
 
 
+def _wrappable(box: Box, room: int) -> list[Box]:
+    """Runs between which the browser may end a line: at a relation, or in a long side."""
+    if measure(box) <= paper.UNBROKEN:
+        return [box]
+    runs: list[Box] = []
+    for piece in pieces(box, room, measure):
+        first = row(piece).items[0]
+        is_new_side = isinstance(first, Sign) and first.role == "relation"
+        if runs and not is_new_side and measure(row(runs[-1], piece)) <= _PHONE:
+            piece = row(runs.pop(), piece)
+        runs.append(piece)
+    return runs
+
+
 class _Page:
     def __init__(self, detail: str) -> None:
         self.layout = paper.layout(detail)
@@ -83,8 +97,7 @@ class _Page:
         self.formulas: dict[str, int] = {}
 
     def maths(self, box: Box, *, display: bool = False) -> str:
-        is_short = measure(box) <= paper.UNBROKEN
-        runs = [box] if is_short else pieces(box, paper.WIDTH if display else _PHONE, measure)
+        runs = _wrappable(box, paper.WIDTH if display else _PHONE)
         sources = (formula(run, display=display) for run in runs)
         places = (self.formulas.setdefault(source, len(self.formulas)) for source in sources)
         images = "<wbr>".join(f"<{place}>" for place in places)
@@ -123,12 +136,12 @@ class _Page:
         return _tag("div", first + _tag("span", next(sides) + why, "right"), "line beat")
 
     def table(self, table: d.Grid) -> str:
-        def cells(name: str, row: tuple[Inline, ...]) -> str:
-            pairs = zip(map(self.inline, row), table.numeric, strict=True)
+        def cells(name: str, texts: tuple[Inline, ...]) -> str:
+            pairs = zip(map(self.inline, texts), table.numeric, strict=True)
             return _tag("tr", "".join(_tag(name, cell, "n" * numeric) for cell, numeric in pairs))
 
         head = _tag("thead", cells("th", table.header)) if any(table.header) else ""
-        body = _tag("tbody", "".join(cells("td", row) for row in table.rows))
+        body = _tag("tbody", "".join(cells("td", texts) for texts in table.rows))
         return _tag("div", _tag("table", head + body), "table beat")
 
     def blocks(self, blocks: Iterable[Block]) -> str:
@@ -137,7 +150,7 @@ class _Page:
     def block(self, block: Block) -> str:
         match block:
             case d.Heading(text, level):
-                return _tag(f"h{level}", self.inline(text)) if any(text) else ""
+                return _tag(f"h{level}", self.inline(paper.headline(text))) if any(text) else ""
             case d.Paragraph(text, role):
                 return _tag("p", self.inline(text), role + " beat" * (role != "question"))
             case d.Display(equations):

@@ -124,7 +124,9 @@ def _blocks(blocks: Iterable[Block]) -> str:
 def _block(block: Block) -> str:
     match block:
         case d.Heading(text, level) if any(text):
-            return f"\\{'sub' * (level - 1)}section*{{\\raggedright {_inline(text)}}}"
+            return (
+                f"\\{'sub' * (level - 1)}section*{{\\raggedright {_inline(paper.headline(text))}}}"
+            )
         case d.Paragraph(text, role):
             return f"{{\\itshape {_inline(text)}}}" if role == "question" else _inline(text)
         case d.Display(equations) if equations:

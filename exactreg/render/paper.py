@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from exactreg.render import document as d
-from exactreg.render.boxes import Box
+from exactreg.render.boxes import Box, Digits
 from exactreg.render.breaking import broken
 from exactreg.render.document import Inline
 from exactreg.render.layout import Layout
@@ -30,6 +30,11 @@ def breakable(box: Box) -> list[Box]:
 def runs(text: str) -> list[str]:
     """Text, cut inside any word that is too long for a line."""
     return re.sub(r"(\S{20})(?=\S{4})", "\\1\n", printable(text)).split("\n")
+
+
+def headline(text: Inline) -> Inline:
+    """A bare number in a heading is set as its words are."""
+    return tuple(part.text if isinstance(part, Digits) else part for part in text)
 
 
 def listed(reason: Inline) -> list[Inline]:

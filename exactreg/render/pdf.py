@@ -68,7 +68,7 @@ class _Sheet:
     def block(self, block: Block) -> Iterable[str]:
         match block:
             case d.Heading(text, level) if any(text):
-                yield _call("heading", f"level: {level}", _inline(text))
+                yield _call("heading", f"level: {level}", _inline(paper.headline(text)))
             case d.Paragraph(text, role) if any(text):
                 leads = role == "plain" and str(text[-1]).endswith(":")
                 yield _call("lead" if leads else role, _inline(text))

@@ -1,5 +1,6 @@
 """The routes of the page, and the guards in front of them."""
 
+import logging
 from typing import Any
 
 import flask
@@ -74,6 +75,7 @@ def _refusal(message: str) -> dict[str, Any]:
 
 def server(worker: Worker, port: int) -> Any:
     """Bound to the loopback address, but not yet running. Port 0 is any that is free."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # requests do queue, for the worker
     try:
         return waitress.create_server(
             application(worker),

@@ -7,7 +7,6 @@ from typing import Any
 
 from exactreg import grading, problems, render
 from exactreg.errors import InputError
-from exactreg.grading.verdicts import CREDIT
 from exactreg.problems import ASKS, Problem
 from exactreg.render import Document, html
 from exactreg.web.form import Form
@@ -57,18 +56,21 @@ def solve(request: Request) -> Any:
 
 
 def check(request: Request) -> Any:
-    """The verdict on an answer to the question whose place in the form is given."""
-    problem, place = _problem(request), request.get("question")
-    if not isinstance(place, int) or place not in range(len(problem.questions)):
+    """The verdict on the last of the `answers`, which are to the first questions, in order.
+
+    While only the questions are on show, it comes with a hint that does not give the answer away.
+    """
+    problem, answers = _problem(request), request.get("answers")
+    if not isinstance(answers, list) or not 0 < len(answers) <= len(problem.questions):
         raise InputError("there is no such question", "Type the question first.")
-    question = problem.questions[place]
-    judgement = grading.check(
-        problem.answer(question),
-        str(request.get("answer", "")),
-        digits=question.digits or problem.digits,
-    )
-    earns = CREDIT[judgement.verdict] > 0
-    return {"verdict": judgement.verdict, "feedback": judgement.feedback, "earns": earns}
+    *before, (question, answer) = zip(problem.questions, map(str, answers), strict=False)
+    earlier = [(its_question, typed) for its_question, typed in before if typed.strip()]
+    judged = grading.check(problem, answer, question=question, earlier=earlier)
+    return {
+        "verdict": judged.verdict,
+        "feedback": judged.hint if _detail(request) == _HANDOUT else judged.feedback,
+        "earns": grading.CREDIT[judged.verdict] > 0,
+    }
 
 
 def download(request: Request) -> bytes:

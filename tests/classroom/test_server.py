@@ -145,6 +145,22 @@ def test_a_long_computation_is_stopped_and_the_next_is_answered(client, worker, 
     assert "42" in client.post("/solve", json=asking("6*7")).json["html"]
 
 
+def test_an_answer_follows_through_and_a_hint_gives_nothing_away():
+    request = asking("rss()", "s2()", model={"X": "1\n1\n1", "y": "1, 3, 8"})
+    assert jobs.check(request | {"answers": ["30", "15"]})["verdict"] == "follow_through"
+    assert "26" in jobs.check(request | {"answers": ["31"]})["feedback"]
+    assert "26" not in jobs.check(request | {"answers": ["31"], "detail": "handout"})["feedback"]
+
+
+def test_data_that_hold_symbols_survive_the_form():
+    text = """symbols = ["t"]
+        model = { formula = "~ x", data = { x = [0, 1.5, "t"] } }
+        question = [{ ask = "leverage(3)", points = 2.5, digits = 4 }]"""
+    problem = problems.loads(Form(**jobs.load({"text": text})).problem_file())
+    assert values(problem) == values(problems.loads(text))
+    assert problem.questions == problems.loads(text).questions
+
+
 def test_a_pdf_is_downloaded(client):
     reply = client.post("/download", json=asking("rref([1 2; 3 4])") | {"format": "pdf"})
     assert reply.data.startswith(b"%PDF")

@@ -101,6 +101,7 @@ def fit(result: Result) -> Figure:
         axes = Axis(say("{}", shape.name)), _response(model)
         caption = say("The data and the fitted {}", "curve" if max(shape.powers) > 1 else "line")
     else:
+        require(len(set(fitted)) > 1)
         data = [(f, y - f) for f, y in zip(fitted, scatter.y, strict=True)]
         feet = [(f, 0) for f in fitted]
         line = Curve([(min(fitted, key=float), 0), (max(fitted, key=float), 0)])

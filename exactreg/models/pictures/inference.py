@@ -46,7 +46,10 @@ def _observed(name: str, value: Any, low: float, high: float, height: float) -> 
         return [Label((high, height), say("{} →", text), (-1, 1), "accent")]
     if x < low:
         return [Label((low, height), say("← {}", text), (1, 1), "accent")]
-    side = 1 if x < low + 0.7 * (high - low) else -1
+    share = (x - low) / (high - low)
+    side = (
+        -1 if share > 0.8 or (x < 0 and share > 0.2) else 1
+    )  # away from the peak, if there is room
     return [
         Strokes([((x, 0), (x, height))], "accent"),
         Label((x, height), text, (side, 1), "accent"),

@@ -66,11 +66,12 @@ async function load(request) {
 }
 
 async function check(row) {
-  const answer = one(".attempt input", row).value;
+  const rows = questionRows();
+  const answers = rows.slice(0, rows.indexOf(row) + 1).map((each) => one(".attempt input", each).value);
   try {
-    const { verdict, feedback, earns } = await post("check", { form: readForm(), question: questionRows().indexOf(row), answer });
+    const { verdict, feedback, earns } = await post("check", { form: readForm(), answers, detail: chosen("detail") });
     const word = Object.assign(document.createElement("strong"), { textContent: verdict.replace("_", " ") });
-    one(".verdict", row).replaceChildren(word, " ", feedback);
+    one(".verdict", row).replaceChildren(word, `\n${feedback}`);
     one(".verdict", row).classList.toggle("earns", earns);
   } catch (error) {
     report(error);

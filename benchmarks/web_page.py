@@ -1,0 +1,59 @@
+"""The warm page answering the leverage example, with its derivation and its picture.
+
+Each request has a new fifth point, as when a student asks "what if", so none repeats another.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from http.client import HTTPConnection
+from itertools import count
+
+from harness import EXACTREG, Row, agree, process, timed
+
+SYMPY = """
+from sympy import Matrix
+X = Matrix([[1, 0], [1, 1], [1, 2], [1, 3], [1, %d]])
+print((X * (X.T * X).inv() * X.T)[4, 4])
+"""
+
+
+def measured(connection):
+    def post(job, request):
+        connection.request("POST", job, json.dumps(request), {"Content-Type": "application/json"})
+        return json.load(connection.getresponse())
+
+    form, fifth_points = post("/load", {"example": "leverage"}), count(20)
+
+    def what_if():
+        x = next(fifth_points)
+        form["model"]["X"] = f"[1 0; 1 1; 1 2; 1 3; 1 {x}]"
+        return x, post("/solve", {"form": form})["html"]
+
+    what_if()
+    seconds, (x, html) = timed(what_if, repeats=15)
+    peer = process([sys.executable, "-c", SYMPY % x])
+    agree(re.search(r"Answer</strong>.*?h₅₅ = (\d+/\d+)", html)[1], peer.output.strip())
+    agree(html.count("<figure"), 1)
+    work = "The page, warm: the leverage example, typeset, with its picture"
+    yield Row(work, "SymPy script", seconds, peer.seconds, 2)
+
+    def solving(name):
+        request = {"form": post("/load", {"example": name})}
+        seconds, reply = timed(lambda: post("/solve", request), repeats=3)
+        agree(reply["errors"], [])
+        return seconds
+
+    slowest = max(solving(name) for name, _ in post("/catalogue", {})["examples"])
+    yield Row("The page, warm: the slowest worked example, all its questions", "", slowest, None, 1)
+
+
+def rows():
+    command = [*EXACTREG, "serve", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://([\d.:]+)", server.stdout.readline())[1]
+            yield from measured(HTTPConnection(address))
+        finally:
+            server.terminate()
