@@ -60,7 +60,7 @@
   )
 })
 
-#let numbered(number, sentence, body) = pad(left: 1.7em, {
+#let numbered(number, sentence, body) = block(above: 1.15em, inset: (left: 1.7em), width: 100%, {
   let label = place(dx: -1.7em, text(accent, weight: "bold")[#number.])
   if sentence == none { block(label + body) } else { block(sticky: body != none, label + sentence) + body }
 })
@@ -81,7 +81,7 @@
 ))
 
 #let picture(svg, caption, described) = block(breakable: false, width: 100%, above: 1.3em, below: 1.3em, align(center, {
-  image(bytes(svg), format: "svg", alt: described)
-  block(width: 84%, above: 0.6em, text(0.9em, muted, caption))
+  image(bytes(svg), format: "svg", width: 11cm, alt: described)
+  block(width: 84%, above: 0.3em, text(0.9em, muted, caption))
 }))
 
