@@ -16,12 +16,12 @@ def read_matrix(source: Any) -> Matrix:
         return source
     if not is_array(source):
         return Matrix.of((1, 1), [scalar(source)])
-    items = _items(source)
+    items = items_of(source)
     if not items:
         raise InputError("the list is empty", "Give it at least one entry.")
     if not any(map(is_array, items)):
         return _from_cells((len(items), 1), items, vector=True)
-    rows = [_items(row) if is_array(row) else [row] for row in items]
+    rows = [items_of(row) if is_array(row) else [row] for row in items]
     require_rectangle([len(row) for row in rows])
     if not rows[0]:
         raise InputError("the rows are empty", "Give each at least one entry.")
@@ -38,13 +38,13 @@ def require_rectangle(lengths: list[int]) -> None:
             )
 
 
-def _items(array: Any) -> list[Any]:
+def items_of(array: Any) -> list[Any]:
     if isinstance(array, Matrix):
         return list(array.entries)
     if hasattr(array, "is_Matrix"):
         return list(array.tolist())
     if hasattr(array, "columns"):  # a frame: by column, so that each keeps its own type
-        return list(zip(*(_items(array[name]) for name in array.columns), strict=True))
+        return list(zip(*(items_of(array[name]) for name in array.columns), strict=True))
     if hasattr(array, "to_numpy"):
         array = array.to_numpy()
     if getattr(getattr(array, "dtype", None), "kind", "") in ("i", "u"):

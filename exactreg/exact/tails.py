@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, count
 from typing import Any
 
@@ -90,6 +91,7 @@ def _closed_form(statistic: Scalar, df1: int, df2: int) -> Scalar | None:
     return power(x, a) * total(terms)
 
 
+@lru_cache(maxsize=256)
 def f_quantile(tail: Fraction, df1: int, df2: int) -> Approx:
     """The value that F exceeds with probability `tail`."""
     a, b = fmpq(df2, 2), fmpq(df1, 2)

@@ -293,7 +293,7 @@ def _by_groups(keywords: Keywords) -> Givens:
     known = {"count": counts, "mean": means, "variance": variances}
     columns = {heading: column.entries for heading, column in known.items() if column is not None}
     table = Table(["group", *columns], list(zip(design.names, *columns.values(), strict=True)))
-    return replace(givens, summaries=summaries, figures=(table,)) if len(columns) > 1 else givens
+    return replace(givens, summaries=summaries if len(columns) > 1 else None, figures=(table,))
 
 
 class _Groups(Design):

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.exact import Matrix, Scalar
+from exactreg.linalg.elimination import by_hand
 from exactreg.linalg.inverses import by_submatrix, inverting
 from exactreg.linalg.systems import solving
 from exactreg.models.model import Model
-from exactreg.notation import Name, Named, call, define, lazily, named, sum_of
+from exactreg.notation import Name, Named, Value, call, define, lazily, named, sum_of
 from exactreg.result import Steps, answer
 from exactreg.result.work import Reply
 from exactreg.steps import Table, aside, derive, equal, facts, given, say, step
@@ -118,6 +119,12 @@ def solving_for_b(model: Model, method: str | None = None) -> Steps:
         yield from finding_G(model)
         yield step("Multiply.")
         yield derive(b)
+    elif not by_hand(model.XtX.value.beside(model.Xty.value)):
+        yield from normal_equations(model)
+        yield step("The elimination is too long for the page, so its outcome is checked instead.")
+        yield given(b)
+        yield equal(model.XtX * b, model.Xty)
+        yield from (equal(model.XtX * Value(v), 0) for v in model.fit.null_basis[:4])
     else:
         yield from normal_equations(model)
         found = exact.AffineSet(b.value, tuple(model.fit.null_basis))

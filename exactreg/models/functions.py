@@ -36,6 +36,9 @@ def function_of(
     c = named("c", weights)
     terms = [(weight, j) for j, weight in enumerate(weights.entries) if weight != 0]
 
+    if terms and exact.sign(terms[0][0]) == -1:  # b − a, not −a + b
+        terms.sort(key=lambda term: exact.sign(term[0]) == -1)
+
     def written(hat: bool) -> Node:
         if len(terms) > longest:
             linear = [c.T * (model.b if hat else model.beta)]

@@ -38,7 +38,7 @@ def _ordinary(model: Model) -> Model:
 
 def _covariance(model: Model) -> Named[Matrix]:
     return lazily(
-        "Sigma" if "V" in model.scope.names else "V",
+        "Omega" if "V" in model.scope.names else "V",
         lambda: model.errors.covariance,
         large=model.givens.design is None or model.design.n > 54,
     )

@@ -83,6 +83,11 @@ def _stating(model: Model, H: Independent) -> Steps:
     yield given(H.d)
 
 
+def _miss(H: Independent, b: Named[Matrix]) -> Named[Matrix]:
+    formula = H.C * b if H.d.value.is_zero else H.C * b - H.d
+    return define("m", formula, lambda: H.C.value @ b.value - H.d.value)
+
+
 def _distance(label: str, miss: Named[Matrix], H: Independent) -> Named[Scalar]:
     return define(
         label,
@@ -110,7 +115,7 @@ def test(model: Model, *equations: EquationsArg) -> Work:
         yield from refusal
         return
     H = _independent(model, asked)
-    miss = define("m", H.C * model.b - H.d, lambda: H.C.value @ model.b.value - H.d.value)
+    miss = _miss(H, model.b)
     gain = _distance("SSH", miss, H)
     found = f_ratio.f_ratio(gain, H.q, model.rss, model.df)
     yield answer(found.record)
@@ -249,7 +254,7 @@ def power(
         raise Undefined("beta does not meet the model's restrictions")
     H = _independent(model, asked)
     truth, scale = named("β", beta.value), named("σ", sigma.value)
-    miss = define("m", H.C * truth - H.d, lambda: H.C.value @ truth.value - H.d.value)
+    miss = _miss(H, truth)
     noncentrality = define("λ", miss.T * H.spread**-1 * miss / scale**2)
     chance, steps = power_steps(int(H.q.value), int(model.df.value), noncentrality, alpha)
     yield answer(chance)

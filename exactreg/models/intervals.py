@@ -138,7 +138,7 @@ def _interval(model: Model, f: Function, level: Fraction, weight: Scalar | None)
         error = error_of(model, f, spread)
     else:
         own = Value(exact.ONE) if weight == 1 else 1 / Value(weight)
-        error = define("se_pred", call("sqrt", model.s2 * (own + spread)))
+        error = define(Name("s_pred"), call("sqrt", model.s2 * (own + spread)))
     if exact.symbols_in(estimate.value) or exact.symbols_in(error.value):
         raise Undefined("the data hold symbols, and an interval needs numbers")
 
@@ -233,9 +233,10 @@ def confidence_region(model: Model, level: LevelArg = USUAL_LEVEL, *functions: F
             for label, c in zip(labels, centre.value.entries, strict=True)
         )
     )
-    region = chain(offset.T * Value(matrix.value) * offset, "≤", bound.value, status="definition")
+    region = chain(offset.T * Value(matrix.value) * offset, "≤", bound, status="definition")
     yield answer(
-        record("region", center=centre, matrix=matrix, bound=bound), shown=lambda: [region]
+        record("region", center=centre, matrix=matrix, bound=bound),
+        shown=lambda: [region, given(bound)],
     )
     yield from fitting.estimating_variance(model)
     gap = Name("theta") - Name("θ̂") if functions else Name("beta") - model.b

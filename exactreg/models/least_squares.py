@@ -81,9 +81,14 @@ Fitted = tuple[Scalar, int]  # a residual sum of squares, and a rank
 def split_fits(design: Design, restriction: Restriction | None) -> Iterator[tuple[Fitted, Fitted]]:
     """The fits to the rows before and after each break, from running cross-products."""
 
+    if restriction is None:
+        return zip(
+            design.running_rss()[:-1], design.running_rss(backwards=True)[-2::-1], strict=True
+        )
+
     def fitted(products: CrossProducts) -> Fitted:
         fit = LeastSquares(products, restriction)
         return fit.own_rss, fit.rank
 
-    for head in islice(design.running(), design.n - 1):
-        yield fitted(head), fitted(design.products - head)
+    heads = islice(design.running(), design.n - 1)
+    return ((fitted(head), fitted(design.products - head)) for head in heads)

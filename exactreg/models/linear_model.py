@@ -5,13 +5,14 @@ from typing import Any
 
 from exactreg import render
 from exactreg.errors import InputError, nearest
-from exactreg.exact import Matrix
 from exactreg.models.construction import MODEL_KEYS, read_givens
 from exactreg.models.errors_law import VARIANCE
 from exactreg.models.model import OWN_NAMES, Model
 from exactreg.notation import Name, Value, call
 from exactreg.result import ASKS, Result, Scope
-from exactreg.steps import Line, count, equal, say
+from exactreg.steps import Line, Table, count, equal, say
+
+_STATED_ROWS = 30
 
 
 class LinearModel:
@@ -89,21 +90,24 @@ def build(keywords: Mapping[str, Any], scope: Scope) -> Model:
 
 def statement(model: Model) -> Iterator[Line]:
     """The model as a problem states it."""
-    design, errors = model.givens.design, model.errors
+    design = model.givens.design
 
     def stated(label: Any, value: Any) -> Line:
         return equal(label, Value(value, plain=True), status="definition")
 
     if design is not None and design.formula:
         yield say("The model is {}, with {}.", design.formula, count(design.n, "observation"))
-        if model.is_large or design.n > 12:
-            yield from (say("{}", note) for note in design.notes)
-            return
+        yield from _data(model)
+        yield from _errors(model)
+        return
     else:
         names = (
             "" if model.names[0] == "b1" else say(" The coefficients are {}.", model.beta.value.T)
         )
         yield say("The model is $Y = X beta + epsilon$.{}", names)
+    if model.givens.figures:
+        yield from model.givens.figures
+        return
     if model.givens.summaries is not None:
         sums = model.givens.summaries
         figures = (
@@ -112,9 +116,7 @@ def statement(model: Model) -> Iterator[Line]:
             (model.yty, sums.yty),
             (model.n, sums.n or None),
         )
-        yield from model.givens.figures or (
-            stated(label, value) for label, value in figures if value is not None
-        )
+        yield from (stated(label, value) for label, value in figures if value is not None)
         return
     assert design is not None
     yield stated(model.X, model.X.value)
@@ -122,13 +124,26 @@ def statement(model: Model) -> Iterator[Line]:
         yield stated(model.y, design.y)
     if design.weights is not None:
         yield stated(Name("w"), design.weights)
-    elif errors.stated is not None:
-        yield stated(Name("epsilon"), errors.stated)
-    elif errors.spread != VARIANCE:
-        V = (
-            Value(errors.covariance)
-            if isinstance(errors.spread, Matrix)
-            else errors.spread * Name("I")
-        )
+    yield from _errors(model)
+
+
+def _data(model: Model) -> Iterator[Line]:
+    """The columns that a formula uses, where they are few enough to print."""
+    design = model.design
+    if design.n > _STATED_ROWS or model.k > 8:
+        return
+    columns = dict(zip(model.names, model.X.value.columns(), strict=True))
+    columns.pop("Intercept", None)
+    columns |= {design.response or "": design.y, "weight": design.weights}  # type: ignore[dict-item]
+    known = {name: column.entries for name, column in columns.items() if column is not None}
+    yield Table(["row", *known], list(zip(design.numbers, *known.values(), strict=True)))
+
+
+def _errors(model: Model) -> Iterator[Line]:
+    errors = model.errors
+    if errors.stated is not None:
+        yield equal(Name("epsilon"), errors.stated, status="definition")
+    elif model.design.weights is None and errors.spread != VARIANCE:
+        V = errors.spread * Name("I") if errors.is_scalar else Value(errors.covariance)
         yield equal(call("Cov", Name("epsilon")), V, status="definition")
-    yield from (say("{}", note) for note in design.notes)
+    yield from (say("{}", note) for note in model.design.notes)

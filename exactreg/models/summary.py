@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cmp_to_key
+from math import ceil, floor
 
 from exactreg import exact
+from exactreg.data import Design
 from exactreg.exact import Matrix, Missing, Record, Scalar
 from exactreg.linalg.subspaces import row_basis
 from exactreg.models import fitting
@@ -41,38 +42,16 @@ def _inferred(model: Model, estimate: Scalar, spread: Scalar) -> tuple[Scalar, S
 
 def _quartiles(model: Model) -> Matrix:
     """The five-number summary of the residuals, each weighted as in R."""
-    last = model.design.n - 1
-    places = [Fraction(last * i, 4) for i in range(5)]
-    ranked = _ranked(model, sorted({int(p) + up for p in places for up in (0, p.denominator > 1)}))
+    design = model.design
+    model.require_rows()
+    if model.givens.metric is not None:
+        design = Design.from_matrix(design.X, design.y, design.names, model.weights)
+    places = [Fraction((design.n - 1) * i, 4) for i in range(5)]
+    ranks = sorted({rank for place in places for rank in (floor(place), ceil(place))})
+    ranked = dict(zip(ranks, design.ranked_residuals(model.b.value, ranks), strict=True))
     return Matrix.vector(
-        ranked[int(p)] * (1 - p % 1) + (p % 1 and ranked[int(p) + 1] * (p % 1)) for p in places
+        ranked[floor(p)] + (ranked[ceil(p)] - ranked[floor(p)]) * (p % 1) for p in places
     )
-
-
-def _ranked(model: Model, ranks: list[int]) -> dict[int, Scalar]:
-    if model.has_rows_of_y and model.weights is None and model.b.value.is_rational:
-        return dict(zip(ranks, ranked_residuals(model, ranks), strict=True))
-    e, w = model.residuals.value.entries, model.weights
-    keys = [x * exact.absolute(x) * (1 if w is None else w.at(i)) for i, x in enumerate(e)]
-    order = sorted(
-        range(len(e)),
-        key=keys.__getitem__
-        if all(type(k) is Fraction for k in keys)
-        else cmp_to_key(lambda i, j: exact.compare(keys[i], keys[j])),
-    )
-    return {
-        rank: e[order[rank]] * (1 if w is None else exact.sqrt(w.at(order[rank]))) for rank in ranks
-    }
-
-
-def ranked_residuals(model: Model, ranks: list[int]) -> list[Scalar]:
-    e = model.residuals.value
-    if not e.is_rational:
-        ordered = sorted(e.entries, key=cmp_to_key(exact.compare))
-        return [ordered[rank] for rank in ranks]
-    tops, bottom = e.numerators()
-    tops.sort()
-    return [Fraction(tops[rank], bottom) for rank in ranks]
 
 
 @ask("Inference")

@@ -54,7 +54,7 @@ def apply(tree: Node, value_of: Callable[[Node], Any]) -> Any:
         case t.Negative(operand):
             return op.negate(value_of(operand))
         case t.Product(factors):
-            return reduce(op.multiply, map(value_of, factors))
+            return op.product(list(map(value_of, factors)))
         case t.Quotient(top, bottom):
             return op.divide(value_of(top), value_of(bottom))
         case t.Power(base, exponent):

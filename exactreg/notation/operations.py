@@ -6,6 +6,7 @@ A vector is a column unless the shapes need a row, and a 1 × 1 product is a num
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any, ClassVar
 
 from exactreg import exact, limits
@@ -24,6 +25,10 @@ class AnySize:
 
     def blocks(self, rows: Sequence[Sequence[Any]]) -> Any:
         """The block matrix of `rows`, of which this is one block."""
+        raise NotImplementedError
+
+    def justify(self, scope: Any) -> None:
+        """Refuse it if it holds an inverse that the scope's assumptions give no reason to exist."""
         raise NotImplementedError
 
 
@@ -110,6 +115,11 @@ def multiply(a: Any, b: Any) -> Any:
     raise _refuse(a, b, "multiplied")
 
 
+def product(factors: Sequence[Any]) -> Any:
+    whole = reduce(multiply, factors)
+    return as_scalar(whole) if sum(isinstance(f, Matrix) for f in factors) > 1 else whole
+
+
 def _matrix_product(a: Matrix, b: Matrix) -> Any:
     if a.width != b.height:
         if (1, 1) in (a.shape, b.shape):
@@ -123,10 +133,7 @@ def _matrix_product(a: Matrix, b: Matrix) -> Any:
             a = a.T
         elif b.is_vector and b.width == a.width:
             b = b.T
-    product = a @ b
-    return (
-        product if product.size > 1 or (a.width == 1 and not product.is_vector) else product.at(0)
-    )
+    return a @ b
 
 
 def negate(a: Any) -> Any:
@@ -239,7 +246,12 @@ def blocks(rows: Sequence[Sequence[Any]]) -> Any:
     if all(map(is_scalar, cells)):
         require_rectangle([len(row) for row in rows])
         return Matrix.of((len(rows), len(rows[0])), cells)
-    strips = [_joined([_block(cell).T for cell in row], "side by side", "rows").T for row in rows]
+    strips = [
+        _joined([_block(cell).T for cell in row], "side by side", "rows").T
+        if row[1:]
+        else _block(row[0])
+        for row in rows
+    ]
     return _joined(strips, "one above the other", "columns")
 
 

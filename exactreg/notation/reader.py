@@ -305,7 +305,11 @@ class _Reader:
                     span,
                 )
         entries = [tuple(cell for cell, _ in row) for row in rows]
-        return self.rectangle(entries, span) if stacked else t.Vector(entries[0], span=span)
+        return (
+            self.rectangle(entries, span)
+            if stacked
+            else t.Vector(entries[0], square=True, span=span)
+        )
 
     def rectangle(self, rows: list[tuple[Node, ...]], span: Span) -> Node:
         """Rows of numbers are measured here; rows that may hold blocks, when they are evaluated."""

@@ -174,6 +174,8 @@ def _common_factor(matrix: Matrix) -> Any:
     with provisos.recording(keep=False):
         for factor in {factor: None for found in powers for factor in found}:
             shared *= factor ** min(found.get(factor, 0) for found in powers)
+        if isinstance(spell(entries[0] / shared), t.Negative):
+            shared = -shared
         rest = matrix / shared
         return shared * _common_factor(rest) if rest.is_rational else shared
 

@@ -158,9 +158,10 @@ class Field(Node):
 
 @dataclass(frozen=True)
 class Vector(Node):
-    """A column, written (1, 2)."""
+    """A column, written (1, 2). In `square` brackets, its entries may turn out to be blocks."""
 
     entries: tuple[Node, ...]
+    square: bool = field(default=False, compare=False)
     branches = ("entries",)
 
 

@@ -20,6 +20,7 @@ from exactreg.notation import (
     spell,
     sum_of,
 )
+from exactreg.notation.operations import as_scalar
 from exactreg.notation.spelling import product_of
 from exactreg.notation.tree import Product, Vector
 from exactreg.probability.expectation import (
@@ -44,6 +45,7 @@ from exactreg.probability.variables import (
 )
 from exactreg.result import Steps
 from exactreg.steps import (
+    Prose,
     Table,
     because,
     derive,
@@ -81,26 +83,25 @@ def weighted_sum(law: Joint, term: Any = Value) -> Node:
     return sum_of(term(*values) * Value(p) for values, p in in_order(law))
 
 
-def in_terms_of_errors(*variables: Named[Scalar]) -> Steps:
+def in_terms_of_errors(*variables: Named[Any]) -> Steps:
     """Say what each variable is, down to the errors."""
-    distinct = list(dict.fromkeys(variables))
-    values = [variable.value for variable in distinct]
-    made = [
-        s for s in sources_in(*values) if s.description and s.coordinate(0).weak and s.size == 1
-    ]
+    values = [variable.value for variable in variables]
+    made = [s for s in sources_in(*values) if s.description and s.coordinate(0).weak]
     if 0 < len(made) <= _FEW:
         names = (equal(s.coordinate(0).variable, s.description, status="definition") for s in made)
         yield step("Let {}.", listing(names))
-    if any(isinstance(atom, Response) for atom in atoms_in(*values)):
-        yield step("Put in $Y = X beta + epsilon$.")
-    elif any(source(v) != source(spell(v.value)) for v in distinct):
-        yield step("Write out {}.", listing(distinct))
-    else:
-        return
-    for variable in distinct:
+    lines = {}
+    for variable in variables:
         entries = Matrix(variable.value)
         if sum(len(terms_of(entry)) for entry in entries.entries) <= 300:
-            yield equal(variable, variable.value, entries.map(expanded))
+            plain = as_scalar(entries.map(expanded))
+            if source(variable) != source(spell(plain)):
+                lines[variable] = equal(variable, variable.value, plain)
+    if lines and any(isinstance(atom, Response) for atom in atoms_in(*values)):
+        yield step("Put in $Y = X beta + epsilon$.")
+    elif lines:
+        yield step("Write out {}.", listing(lines))
+    yield from lines.values()
 
 
 def _basic_mean(variable: Random) -> Any:
@@ -126,27 +127,17 @@ def _basic_mean(variable: Random) -> Any:
     return equal(quantity, weighted_sum(law, term), quantity.value)
 
 
-def _representatives(variables: list[Random]) -> tuple[list[Random], bool]:
-    """The first few, or only the first where there are many and all have the same law."""
+def _representatives(variables: list[Random]) -> tuple[list[Random], Prose]:
+    """Those whose moments are worth showing, and a word about the others."""
+    first, *others = variables
+    if others and all(has_small_table(v) for v in variables):
+        is_long = len(variables) > _FEW or outcome_count(first) > 2
+        if is_long and all(joint_law([v]) == joint_law([first]) for v in others):
+            rest = listing(others) if len(others) < _FEW else "The others"
+            return [first], say(" {} {} the same law.", rest, "have" if others[1:] else "has")
     if len(variables) <= _FEW:
-        return variables, False
-    sources = sources_in(*variables)
-    is_alike = len(sources) == len(variables) and all(has_small_table(v) for v in variables)
-    return (
-        (variables[:1], True)
-        if is_alike
-        and all(s.outcomes == sources[0].outcomes for s in sources)
-        and len({degree(m) for v in variables for m in v.terms}) == 1
-        else (variables[: _FEW - 1], False)
-    )
-
-
-def _and_the_rest(shown: list[Random], everything: list[Random], alike: bool) -> str:
-    return (
-        " The others have the same law."
-        if alike
-        else " The others go the same way." * (len(shown) < len(everything))
-    )
+        return variables, Prose()
+    return variables[: _FEW - 1], say(" The others go the same way.")
 
 
 def finding_mean(quantity: Named[Scalar], variable: Named[Scalar], method: str | None) -> Steps:
@@ -203,9 +194,9 @@ def _by_linearity(quantity: Named[Any], *values: Scalar) -> Steps:
     monomials = (m for value in values for m in terms_of(value) if m)
     factors = {m: [Random({part: exact.ONE}) for _, part in by_source(m)] for m in monomials}
     basics = list({next(iter(f.terms)): f for found in factors.values() for f in found}.values())
-    shown, alike = _representatives(basics)
+    shown, rest = _representatives(basics)
     verb = "Find" if is_finite(*values) else "Take"
-    yield step("{} the means of the parts.{}", verb, _and_the_rest(shown, basics, alike))
+    yield step("{} the means of the parts.{}", verb, rest)
     yield from map(_basic_mean, shown)
     if any(len(found) > 1 for found in factors.values()):
         yield step(
@@ -336,7 +327,7 @@ def _by_bilinearity(quantity: Named[Scalar], a: Random, b: Random) -> Steps:
     ):
         yield from _by_matrices(quantity, a, b, atoms)
         return
-    shown, alike = _representatives(parts)
+    shown, rest = _representatives(parts)
     wanted = (
         say("the variance of {}", shown[0])
         if len(shown) == 1
@@ -346,7 +337,7 @@ def _by_bilinearity(quantity: Named[Scalar], a: Random, b: Random) -> Steps:
         "{} {}.{}",
         "Find" if is_finite(a, b) else "Take",
         wanted,
-        _and_the_rest(shown, parts, alike),
+        rest,
     )
     lines = [line for v in shown for line in _basic_covariance(v, v)]
     lines += [line for i, j in crossed for line in _basic_covariance(parts[i], parts[j])]

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from exactreg.errors import InputError, Undefined, at
 from exactreg.models import Model, build
-from exactreg.notation import Named
+from exactreg.notation import AnySize
+from exactreg.notation.letters import plain_name
 from exactreg.result import Result, Scope
 
 
@@ -94,14 +95,17 @@ class _Binding:
 
     def checked_scope(self) -> Scope:
         self.find_model()
-        for name in self.problem.givens:
-            self.given(name)
+        values = list(map(self.value_of, self.problem.givens))
         with at("assume"):
-            return self.scope.with_assumptions(self.problem.assume)
+            scope = self.scope.with_assumptions(self.problem.assume)
+        for value in values:
+            if isinstance(value, AnySize):
+                value.justify(scope)
+        return scope
 
-    def given(self, name: str) -> Named[Any] | None:
+    def value_of(self, name: str) -> Any:
         """A given with no value makes the questions that use it undefined, and no others."""
         try:
-            return self.scope.lookup(name)
+            return self.scope.names[plain_name(name)]().value
         except Undefined:
             return None

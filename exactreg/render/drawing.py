@@ -30,7 +30,7 @@ _STYLE: Any = {
     "text.usetex": False, "text.color": COLOURS["ink"], "axes.labelcolor": COLOURS["ink"],
     "axes.edgecolor": COLOURS["muted"], "axes.linewidth": 0.7, "axes.titlesize": 11,
     "axes.spines.top": False, "axes.spines.right": False, "axes.facecolor": "none",
-    "axes.formatter.useoffset": False, "axes.formatter.limits": (-4, 5),
+    "axes.formatter.limits": (-4, 5),
     "xtick.color": COLOURS["muted"], "xtick.labelcolor": COLOURS["ink"], "xtick.labelsize": 10,
     "ytick.color": COLOURS["muted"], "ytick.labelcolor": COLOURS["ink"], "ytick.labelsize": 10,
     "legend.frameon": False, "legend.fontsize": 10, "legend.handlelength": 1.5,

@@ -26,14 +26,19 @@ def sides(chain: Chain, style: Typesetter) -> tuple[Box, list[Side]]:
     setter = replace(style, rounded=False)
     first = previous = setter(chain.first)
     was_rounded, found = setter.rounded, list[Side]()
+    ends_exactly = (
+        bool(chain.links) and not _rounds(chain.links[-1].side, style) and len(chain.links) > 2
+    )
     for link in chain.links:
         setter = replace(style, rounded=False)
         box = setter(link.side)
         if setter.rounded and link is not chain.links[-1] and link.relation == "=":
-            if (figures := _figures_needed(link.side, style)) is None:
+            if ends_exactly or (figures := _figures_needed(link.side, style)) is None:
                 continue
             box = replace(style, figures=figures)(link.side)
         if link.relation != "=" or box != previous:
+            if setter.rounded and link.relation != "=":
+                box = row(b.Sign("≈"), box)
             inexact = link.relation == "=" and (setter.rounded or was_rounded)
             found.append(
                 (row(b.Sign("≈" if inexact else link.relation, "relation"), box), link.why)
@@ -44,6 +49,12 @@ def sides(chain: Chain, style: Typesetter) -> tuple[Box, list[Side]]:
         if isinstance(last.side, Value) and is_hard_to_size(last.side.value, style, 100):
             found[-1] = row(found[-1][0], beside_it(last.side.value, style)), found[-1][1]
     return first, found
+
+
+def _rounds(side: Node, style: Typesetter) -> bool:
+    setter = replace(style, rounded=False)
+    setter(side)
+    return setter.rounded
 
 
 def _figures_needed(side: Node, style: Typesetter) -> int | None:
@@ -101,7 +112,7 @@ def is_hard_to_size(value: Any, style: Typesetter, denominator: int) -> bool:
 
 def beside_it(value: Any, style: Typesetter) -> Box:
     """≈ 0.9857, or = 0.625 where the decimal is exact."""
-    is_small = exact.significant(value, 1).adjusted() < 0
+    is_small = exact.significant(value, 6).adjusted() < 0
     setter = replace(style, rounded=False, figures=4 if is_small else 6)
     box = setter.decimal(value)[0]
     return row(b.Sign("≈" if setter.rounded else "=", "relation"), box)

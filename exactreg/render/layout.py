@@ -167,7 +167,7 @@ class Layout:
                 return (_marked(Value(entry), replace(style, longest=0)),)
             if not (table.sized and exact.is_real(entry)):
                 return (_marked(node(entry), style),)
-            short = replace(style, longest=8)
+            short = replace(style, longest=11)
             box = _marked(Value(entry), short)
             if short.is_long(entry) or not equations.is_hard_to_size(entry, short, 2):
                 return (box,)
@@ -234,7 +234,7 @@ class Layout:
 
 def _lying(value: Any) -> Any:
     """In a record, a vector is only a list."""
-    return value.T if isinstance(value, Matrix) and value.is_vector else value
+    return value.as_vector().T if isinstance(value, Matrix) and value.is_vector else value
 
 
 def _marked(tree: Node, style: Typesetter) -> Box:

@@ -70,7 +70,9 @@ class Typesetter:
                 flat = Typesetter(inline=True, longest=None)
                 mark = b.Sign(exponent.text) if isinstance(exponent, t.Text) else flat(exponent)
                 return self.raised(base, mark), POWER
-            case t.Transpose(t.Vector(entries)) if len(entries) > 1:
+            case t.Vector(entries, True) if any(isinstance(e, t.Name | t.Call) for e in entries):
+                return self.listed(entries, "[]"), ATOM
+            case t.Transpose(t.Vector(entries, False)) if len(entries) > 1:
                 return self.listed(entries), ATOM
             case t.Transpose(t.Value(Matrix() as matrix, plain)) if matrix.is_vector:
                 return self.value(matrix.T, plain=plain)
@@ -105,6 +107,8 @@ class Typesetter:
             return self.decimal(value)
         if not isinstance(value, Matrix):
             return self.set(spell(value))
+        if not value.size:
+            return b.Word("none"), ATOM
         if value.size == 1:
             return self.value(value.at(0))
         down, across = _kept(value.height), _kept(value.width)
@@ -321,8 +325,10 @@ def _between(left: Box, right: Box, dotted: bool) -> list[Box]:
 
 def _is_numeral(box: Box) -> bool:
     if isinstance(box, b.Row):
-        return all(_is_numeral(item) or item in (MINUS, b.Sign("/")) for item in box.items)
-    return isinstance(box, b.Digits) or (isinstance(box, b.Over) and _is_numeral(box.top))
+        return all(_is_numeral(x) or x in (MINUS, b.Sign("/"), b.Sign("×")) for x in box.items)
+    if isinstance(box, b.Over | b.Radical | b.Script):
+        return _is_numeral(box[0])
+    return isinstance(box, b.Digits)
 
 
 def _is_written_matrix(tree: Node) -> bool:

@@ -13,6 +13,7 @@ from exactreg.notation import (
     call,
     define,
     evaluate,
+    source,
     sum_of,
     walk,
 )
@@ -21,7 +22,8 @@ from exactreg.notation.operations import describe, diagonal
 from exactreg.result.arguments import AnyArg, Argument
 from exactreg.result.ask import Ask, ask
 from exactreg.result.work import Steps, Work, answer, title
-from exactreg.steps import derive, equal, step, with_values
+from exactreg.steps import chain, derive, equal, step, with_values
+from exactreg.steps.chains import is_simple
 from exactreg.steps.derivation import Conclusion
 
 _ANSWERS = (bool, str, tuple, Matrix, AffineSet, Record, Identity, Statement)
@@ -29,30 +31,49 @@ _SHOWN_PRODUCTS = 27  # the most multiplications of a matrix product that are wr
 
 
 def _expression(whole: AnyArg) -> Work:
-    tree, value = (
-        whole.formula if isinstance(whole, Argument) and whole.formula else whole,
-        whole.value,
-    )
-    if not isinstance(value, _ANSWERS) and not is_scalar(value):
-        raise InputError(f"{describe(value)} is not an answer", "Ask about it, as in gls().rss().")
-    picked = tree.operand if isinstance(tree, t.Index) else tree
-    inner = (
-        picked.source.explain if isinstance(picked, Named) and picked.source is not None else None
-    )
-    yield title("{}", picked.source.title) if inner else title("The value of {}", tree)  # type: ignore[attr-defined]
-    if isinstance(value, Statement):
-        yield answer(define(tree, tree, lambda: bool(value)))
-        yield step("Work out each side.")
-        for side in (part for part in walk(tree) if isinstance(part, t.Relation)):
-            for part in side.sides:
-                yield from _working(define(None, part))
+    tree = whole.formula if isinstance(whole, Argument) and whole.formula else whole
+    if isinstance(whole.value, Statement):
+        yield from _deciding(tree, whole.value)
         return
+    if not isinstance(whole.value, _ANSWERS) and not is_scalar(whole.value):
+        cause = f"{describe(whole.value)} is not an answer"
+        raise InputError(cause, "Ask about it, as in gls().rss().")
+    picked = tree.operand if isinstance(tree, t.Index) else tree
+    inner = picked.source if isinstance(picked, Named) else None  # whose field or entry this is
+    yield title("The value of {}", tree) if inner is None else title("{}", inner.title)
     yield answer(whole)
-    if inner:
-        yield from map(Conclusion, inner().conclusion)
-    elif tree is not whole:
-        yield step("Work it out.") if not _has_inner(tree) else step("Put these values in.")
-        yield from _working(whole)
+    if inner is not None:
+        yield from map(Conclusion, inner.explain().conclusion)
+    elif tree is not whole and (lines := list(_working(whole))):
+        yield step("Put these values in." if _has_inner(tree) else "Work it out.")
+        yield from lines
+
+
+def _deciding(tree: Node, statement: Statement) -> Work:
+    atoms = [x for x in walk(tree) if isinstance(x, Named) and hasattr(x.value, "atoms")]
+    if atoms and (statement.operator != "=" or not statement):
+        raise InputError(f"{source(atoms[0])} is random, so this is an event", "Ask P(...) of it.")
+    yield title("Is it true that {}?", tree)
+    yield answer(holds := define(tree, tree, lambda: bool(statement)))
+    sides = [side for part in walk(tree) if isinstance(part, t.Relation) for side in part.sides]
+    yield step("Work out each side.")
+    for side in sides:
+        if not isinstance(side, t.Number | t.Relation):
+            yield from _working(define(None, side))
+    first, second = statement.left, statement.right
+    if (
+        isinstance(first, AffineSet)
+        and isinstance(second, AffineSet)
+        and first.directions
+        and second.directions
+    ):
+        yield step("Compare their directions, each with the other's span.")
+        for one, other in ((first, second), (second, first)):
+            spanned = t.Braces(tuple(map(Value, other.directions)), spanned=True)
+            for v in one.directions[:4]:
+                yield chain(v, "∈" if other.has_direction(v) else "∉", spanned)
+    elif holds.value is False and isinstance(first, Matrix) and statement.operator == "=":
+        yield chain(first, "≠", second, status="definition")
 
 
 expression = Ask(_expression, "Arithmetic", "expression")
@@ -90,7 +111,7 @@ def _product_entries(tree: Node) -> Node | None:
     A, B = map(evaluate, tree.factors)
     if not (isinstance(A, Matrix) and isinstance(B, Matrix) and 1 < A.width == B.height):
         return None
-    if A.size * B.width > _SHOWN_PRODUCTS:
+    if A.size * B.width > _SHOWN_PRODUCTS or not (is_simple(A) and is_simple(B)):
         return None
     cells = tuple(
         tuple(sum_of(Value(a) * b for a, b in zip(row, column, strict=True)) for column in B.T.rows)

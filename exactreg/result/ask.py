@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from exactreg.errors import InputError, Undefined, nearest, pointing
 from exactreg.exact import provisos
-from exactreg.notation import Name, Named, named
+from exactreg.notation import AnySize, Name, Named, Value, named
 from exactreg.result.arguments import converted, takes_text
 from exactreg.result.result import Result
 from exactreg.steps import Answer, Derivation, say
@@ -108,6 +108,8 @@ class Ask:
             listed = [quantity(i, value) for i, value in enumerate(arguments)]
             by_name = {k: quantity(k, value) for k, value in keywords.items() if value is not None}
             outcome = self.run(scope, listed, by_name)
+            if not self.builds and isinstance(outcome, AnySize):  # it is yet to be simplified
+                outcome = scope.answer(Value(outcome))
         if isinstance(outcome, Result):
             outcome.provisos = tuple(found)
         return outcome

@@ -70,6 +70,8 @@ class Binder:
                     error.span = tree.span and (tree.span[0], tree.span[0] + len(name))
                     raise error
                 return self.asked(ASKS[name], arguments, self.scope)
+            case t.Braces((member,), False) if not isinstance(member, Named):
+                return self.applied(replace(tree, members=(self.whole(member)[0],)))
             case t.Field():
                 return self.field(tree)
             case t.Index(operand, (place,)):
@@ -84,7 +86,11 @@ class Binder:
             return bound
 
         bound = rebuilt(tree, inner)
-        return bound, apply(bound, lambda part: values[id(part)])
+        value = apply(bound, lambda part: values[id(part)])
+        if isinstance(bound, t.Vector) and not isinstance(value, tuple):
+            is_column = isinstance(value, Matrix) and value.shape == (len(bound.entries), 1)
+            return replace(bound, square=False) if is_column else t.Grid((bound.entries,)), value
+        return bound, value
 
     def entry(self, vector: Bound, place: Bound) -> Bound:
         """Observations keep their numbers when rows are dropped, and so do their residuals."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from textwrap import dedent
 from typing import TYPE_CHECKING, Any
 
 from exactreg import render
@@ -143,7 +144,7 @@ class Result:
 
     def __repr__(self) -> str:
         if self._reply.shown and isinstance(self.quantity.value, Record):
-            return self.outline().to_text("answer").partition("Answer:")[2].strip("\n ")
+            return dedent(self.outline().to_text("answer").partition("Answer:")[2]).strip("\n")
         provided = render.sentence(render.provided(self.provisos))
         return render.display(self.quantity.value, "line") + f", {provided}" * bool(provided)
 

@@ -4,7 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exactreg.exact import Matrix, is_scalar
-from exactreg.notation import Named, Node, Value, evaluate, maths, node, quantities, rebuilt, sum_of
+from exactreg.notation import (
+    Named,
+    Node,
+    Value,
+    evaluate,
+    maths,
+    node,
+    quantities,
+    rebuilt,
+    spell,
+    sum_of,
+)
 from exactreg.notation import tree as t
 from exactreg.steps.derivation import Chain, Link, Prose, Status, say
 
@@ -106,4 +117,12 @@ def _entries(value: Any) -> int:
 
 
 def _fits(value: Any) -> bool:
-    return is_scalar(value) or (isinstance(value, Matrix) and max(value.shape) <= PRINTED_SIDE)
+    if not isinstance(value, Matrix):
+        return is_scalar(value)
+    return max(value.shape) <= PRINTED_SIDE and is_simple(value)
+
+
+def is_simple(matrix: Matrix) -> bool:
+    """Whether each entry is short enough to be read inside a product of matrices."""
+    entries = () if matrix.is_rational else matrix.entries
+    return all(sum(not part.branches for part in t.walk(spell(e))) <= 4 for e in entries)

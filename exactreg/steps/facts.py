@@ -130,8 +130,8 @@ GAUSS_MARKOV = Fact(
 )
 BLUE = Fact(
     "Best linear unbiased estimators",
-    "Under any covariance $V$, an unbiased $a'Y$ has the least variance exactly when $V a$ lies "
-    "in the column space of $X$.",
+    "An unbiased $a'Y$ has the least variance exactly when $Cov(epsilon) a$ lies in the column "
+    "space of $X$.",
 )
 AITKEN = Fact(
     "Generalized least squares",

@@ -1,0 +1,162 @@
+"""Moments and distributions against brute-force enumeration, and normal theory."""
+
+from collections import Counter
+from fractions import Fraction as F
+from itertools import product
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+from support import shown
+
+import exactreg as xr
+
+GIVENS = {
+    "U": "pmf((-1, 2), (1/3, 2/3))",
+    "B": "binomial(2, 1/4)",
+    "T": "joint([0 1; 1 1; 2 -1], (1/2, 1/4, 1/4))",
+    "S": "T[1]",
+    "W": "T[2]",
+}
+OUTCOMES = [
+    ({"U": F(u), "B": F(b), "S": F(s), "W": F(w)}, p * q * r)
+    for (u, p), (b, q), ((s, w), r) in product(
+        [(-1, F(1, 3)), (2, F(2, 3))],
+        [(0, F(9, 16)), (1, F(6, 16)), (2, F(1, 16))],
+        [((0, 1), F(1, 2)), ((1, 1), F(1, 4)), ((2, -1), F(1, 4))],
+    )
+]
+variables = st.recursive(
+    st.sampled_from(["U", "B", "S", "W", "2", "3*U", "B/U", "abs(S - B)"]),
+    lambda inner: st.builds("({} {} {})".format, inner, st.sampled_from("++-*"), inner),
+    max_leaves=4,
+)
+
+
+def law(*texts):
+    found = Counter()
+    for names, p in OUTCOMES:
+        found[tuple(eval(text, {}, names) for text in texts)] += p
+    return found
+
+
+def mean(text):
+    return sum(value * p for (value,), p in law(text).items())
+
+
+def asked(question, **more):
+    return shown(xr.ask, question, **(GIVENS | more))
+
+
+@given(variables, variables, st.sampled_from(["", ", method = outcomes"]))
+def test_moments(Z, V, method):
+    assert asked(f"E({Z}{method})") == mean(Z)
+    assert asked(f"Var({Z}{method})") == mean(f"({Z})**2") - mean(Z) ** 2
+    covariance = mean(f"({Z})*({V})") - mean(Z) * mean(V)
+    assert asked(f"Cov({Z}, {V}{method})") == covariance
+    assert asked(f"Cov(({Z}, {V}))")[1, 0] == covariance
+    assert asked(f"E(({Z}, {V}))") == [mean(Z), mean(V)]
+    assert asked(f"moment({Z}, 3)") == mean(f"({Z})**3")
+    if (correlation := asked(f"Corr({Z}, {V})")) is not None:
+        assert correlation**2 * asked(f"Var({Z})") * asked(f"Var({V})") == covariance**2
+
+
+@given(variables, variables)
+def test_distributions_and_events(Z, V):
+    found = asked(f"distribution({Z})")
+    assert list(zip(found.values, found.probabilities, strict=True)) == sorted(
+        (v, p) for (v,), p in law(Z).items()
+    )
+    chance = mean(f"{V} > 1")
+    assert asked(f"P({V} > 1 or {Z} = 2)") == mean(f"{V} > 1 or {Z} == 2")
+    assert asked(f"E({Z} | {V} > 1)") == (mean(f"({Z})*({V} > 1)") / chance if chance else None)
+    assert asked(f"P({Z} <= 0 | {V} > 1)") == (
+        mean(f"{Z} <= 0 and {V} > 1") / chance if chance else None
+    )
+    both, first, second = law(Z, V), law(Z), law(V)
+    factorizes = all(both[z + v] == first[z] * second[v] for z in first for v in second)
+    assert asked(f"independent({Z}, {V})") == factorizes
+
+
+def test_variables_keep_their_identity():
+    U, V = xr.choice(-1, 1), xr.choice(-1, 1)
+    assert (shown(xr.Var, U - U), shown(xr.Var, U - V), shown(xr.Var, 0.5 * U + U)) == (
+        0,
+        2,
+        F(9, 4),
+    )
+    assert shown(xr.P, (U > 0) & (V == 1)) == F(1, 4)
+    assert shown(xr.E, (U + V) | (U == 1)) == 1
+
+
+def test_many_dice_are_not_enumerated():
+    dice = [xr.choice(1, 2, 3, 4, 5, 6) for _ in range(50)]
+    assert shown(xr.Var, sum(dice)) == F(875, 6)
+    assert shown(xr.P, sum(dice) <= 51) == F(51, 6**50)
+    assert shown(xr.E, dice[0] | (sum(dice) == 100)) == 2
+    total = xr.distribution(sum(dice[:20])).value
+    pairs = list(zip(total.values, total.probabilities, strict=True))
+    second, fourth = (sum(value**r * p for value, p in pairs) for r in (2, 4))
+    assert shown(xr.Var, sum(dice[:20]) ** 2) == fourth - second**2
+    assert shown(xr.Var, xr.binomial(1000, "1/3")) == F(2000, 9)
+
+
+def test_division_by_an_outcome_of_zero():
+    assert asked("E(1/B)") is None
+    assert asked("E(1/B | B > 0)") == F(13, 14)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("pmf((1, 2), (0.5, 0.4))", "sum to 9/10"),
+        ("pmf((1, 2), (1.5, -0.5))", "negative"),
+        ("pmf((1, 2, 3), (0.5, 0.5))", "3 outcomes but 2"),
+        ("bernoulli(30)", "between 0 and 1"),
+        ("normal(0, [1 2; 2 1])", "not positive semidefinite"),
+        ("normal(0, [1 2; 0 9])", "not symmetric"),
+        ("P(3)", "an event is needed"),
+    ],
+)
+def test_bad_laws(text, cause):
+    with pytest.raises(xr.InputError, match=cause):
+        xr.ask(text)
+
+
+NORMAL = {"u": "normal((1, 1, 1), sigma^2*I)", "M": "projection(ones(3))", "N": "I - M"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("u'*N*u/sigma^2", ("chi_square", [2], 0)),
+        ("u'*M*u/sigma^2", ("chi_square", [1], 3 / sympy.Symbol("sigma") ** 2)),
+        ("(u[1] - u[2] + 2*sigma)^2/(2*sigma^2)", ("chi_square", [1], 2)),
+        ("(u'*M*u)/(u'*N*u/2)", ("F", [1, 2], 3 / sympy.Symbol("sigma") ** 2)),
+        ("(u[1] + u[2] + u[3] - 3)/sqrt(3*u'*N*u/2)", ("t", [2], 0)),
+        ("u[1] - 2*u[2]", ("normal", [], None)),
+        ("u'*N*u", None),
+        ("u'*diag(1, 2, 3)*u/sigma^2", None),
+        ("u'*N*u/sigma^2 + 1", None),
+        ("(u'*M*u)/(u'*N*u)", None),
+        ("(u'*u/3)/(u'*N*u/2)", None),
+        ("(u'*N*u/2)/(u'*M*u)", None),
+        ("u[1]^3", None),
+        ("U", None),
+    ],
+)
+def test_laws(text, expected):
+    found = asked(f"law({text})", **NORMAL)
+    assert (found and (found.family, found.df.tolist(), found.noncentrality)) == expected
+
+
+def test_normal_moments_and_independence():
+    sigma = sympy.Symbol("sigma")
+    assert asked("Var(u'*N*u)", **NORMAL) == 4 * sigma**4
+    assert asked("moment(normal(1, 2), 4)") == 1 + 6 * 2 + 3 * 4
+    assert asked("independent(M*u, u'*N*u)", **NORMAL) is True
+    assert asked("independent(u[1], u'*N*u)", **NORMAL) is False
+    assert asked("E(v'*v)", v="random_vector((1, 2), I)") == 7
+    assert asked("Var(v'*v)", v="random_vector((1, 2), I)") is None
+    assert asked("independent(v[1], v[2])", v="random_vector((1, 2), I)") is None
