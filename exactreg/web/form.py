@@ -91,6 +91,9 @@ class Form(NamedTuple):
     def field(self, error: InputError) -> str:
         """Where on the page the error belongs: the innermost of its places that is a field."""
         fields = {key: key for key in ("symbols", "assume", "model", *self.model)}
+        fields["the data"] = "data"
+        if error.source and error.source == self.model.get("formula"):
+            fields["model"] = "formula"
         for i, given in enumerate(self.givens):
             fields[f"given {given.get('name', '')}"] = f"given {i}"
         for i, question in enumerate(self.questions):

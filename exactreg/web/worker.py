@@ -47,8 +47,8 @@ class Worker:
                     "the computation stopped, perhaps for want of memory",
                     "Make the problem smaller.",
                 )
-            except InputError as too_long:
-                error = too_long
+            except InputError as stopped:
+                error = stopped
             self.close()
             self._start()
             raise error
@@ -58,7 +58,10 @@ class Worker:
         self._pipe.send((job, request))
         start = time.monotonic()
         while not self._pipe.poll(_POLL):
-            if time.monotonic() - start > (_GRACE if is_abandoned() else self.time_limit):
+            taken = time.monotonic() - start
+            if taken > _GRACE and is_abandoned():
+                raise InputError("the request was withdrawn")
+            if taken > self.time_limit:
                 raise InputError(
                     f"this was stopped after {self.time_limit:g} seconds",
                     "Make the problem smaller, or download its file and run: exactreg solve FILE",

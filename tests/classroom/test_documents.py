@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -42,8 +43,10 @@ def examples():
 
 
 def joined(documents):
+    """Without pictures, which are slow to draw and of one size."""
     sections = [s for d in documents for s in (Section(remarks=d.opening), *d.sections)]
-    return Document("All", sections)
+    bare = (s.derivation and replace(s.derivation, figures=tuple) for s in sections)
+    return Document("All", [s._replace(derivation=d) for s, d in zip(sections, bare, strict=True)])
 
 
 def test_html_is_one_small_file_that_names_no_other(examples):

@@ -112,6 +112,7 @@ def test_many_observations_are_thinned_and_the_caption_says_so():
         lambda: xr.LinearModel(X="[1 0; 1 1; 1 a]", symbols="a").leverage(1),
         lambda: xr.LinearModel(X="[1 0; 1 1; 1 2]").rss(),
         lambda: xr.LinearModel(X="[1 0; 1 1; 1 2]", y="(1, 2, 10^400)").rss(),
+        lambda: xr.LinearModel(X="[1 0; 1 1; 1 2]", y=[10**20, 10**20 + 5, 10**20 + 1]).rss(),
         lambda: xr.LinearModel(XtX="[3 3; 3 5]", Xty="(6, 8)", yty=15).rss(),
         lambda: xr.project([[1], [1]], [2, 2]),
         lambda: xr.rank([[1]]),
@@ -123,6 +124,7 @@ def test_what_cannot_be_drawn_has_no_picture(result):
 
 
 @pytest.mark.parametrize("name", ["$\\frac{<b>$ 50%", "a_b √ ≤ é 回", "x" * 200])
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_any_name_can_label_a_picture(name):
     result = xr.LinearModel(f"y ~ `{name}`", {name: X, "y": Y}).rss()
     figure = result.plot()

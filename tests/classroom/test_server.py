@@ -84,6 +84,8 @@ def test_any_text_reaches_the_problem_file_unchanged(hostile):
         (asking("A", givens=given("1\t\t2")), "given 0", "empty"),
         (asking("A", givens=given("1") + given("2")), "given 1", "name of its own"),
         (asking("rss()", model={"X": "[1; 2", "y": "1, 2"}), "X", "["),
+        (asking("rss()", model={"formula": "y ~ + *", "data": "x,y\n1,2"}), "formula", "^"),
+        (asking("rss()", model={"formula": "y ~ x", "data": "x,y\n1,2\n2,3\n3,4o"}), "data", "4o"),
         (asking("1", top={"symbols": "2x"}), "symbols", "cannot be a name"),
         ({"form": {"givens": 3}}, "", "Reload"),
     ],
@@ -143,6 +145,13 @@ def test_a_long_computation_is_stopped_and_the_next_is_answered(client, worker, 
     monkeypatch.undo()
     assert not before & set(multiprocessing.active_children())
     assert "42" in client.post("/solve", json=asking("6*7")).json["html"]
+
+
+def test_a_request_that_was_withdrawn_does_not_hold_up_the_next(worker, monkeypatch):
+    monkeypatch.setattr("exactreg.web.worker._GRACE", 0.1)
+    looks = iter([False])  # it is still wanted when its turn comes, and never after
+    with pytest.raises(InputError, match="withdrawn"):
+        worker.run("solve", asking(SLOW), lambda: next(looks, True))
 
 
 def test_an_answer_follows_through_and_a_hint_gives_nothing_away():

@@ -28,6 +28,8 @@ PICTURES = {
 
 def _illustrate(makers: list[str], result: Result) -> list[Any]:
     """A maker raises Undefined where its picture does not apply: to symbols, say."""
+    from exactreg.models.pictures.plotting import is_resolved
+
     figures = []
     for maker in makers:
         module, function = maker.split(".")
@@ -37,7 +39,7 @@ def _illustrate(makers: list[str], result: Result) -> list[Any]:
         except (Undefined, InputError):  # the latter for a picture that is past a limit
             continue
         figures.append(figure)
-    return figures
+    return list(filter(is_resolved, figures))
 
 
 def attach() -> None:

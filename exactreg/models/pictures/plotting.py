@@ -9,8 +9,10 @@ from exactreg.errors import Undefined
 from exactreg.exact import Matrix
 from exactreg.notation import Value
 from exactreg.steps import Prose, equal, say
+from exactreg.steps.figures import Figure
 
 _LARGEST = 10**100  # so that the squares of places are still floats
+_RESOLUTION = 1e-13
 _LABEL_DIGITS = 9
 
 
@@ -26,6 +28,20 @@ def real(values: Iterable[Any]) -> list[Any]:
         all(exact.is_real(x) and exact.compare(exact.absolute(x), _LARGEST) < 0 for x in listed)
     )
     return listed
+
+
+def is_resolved(figure: Figure) -> bool:
+    """Whether floats can tell its points apart, so that it would not show a false clump."""
+    marks = (mark for panel in figure.panels for mark in panel.marks)
+    points = [p for mark in marks for p in getattr(mark, "points", ())]
+    spreads = [
+        max(places) - min(places) > max(1 / _LARGEST, _RESOLUTION * max(map(abs, places)))
+        for places in ([float(point[i]) for point in points] for i in (0, 1))
+    ]
+    axes = figure.panels[0].axes
+    if axes is None or figure.panels[0].to_scale:
+        return any(spreads)
+    return spreads[0] and (spreads[1] or axes[1].from_zero)
 
 
 def short(value: Any) -> Any:

@@ -58,7 +58,7 @@ function changed() {
 async function load(request) {
   try {
     fillForm(await post("load", request));
-    one("#result").scrollTo(0, 0);
+    sheet.replaceChildren();
     await solve();
   } catch (error) {
     report(error, "file");
