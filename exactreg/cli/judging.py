@@ -109,15 +109,21 @@ def check(
         for name, student in zip(exports.file_names(marks), marks.students, strict=True):
             document = reports.student_document(student, marks)
             files[feedback / (name + suffix)] = render.write(document, feedback_format)
-    _save_all(files, feedback, [*inputs, output.file])
+    _require_apart([*filter(None, [output.file]), *files], inputs)
+    _save_all(files, feedback, inputs)
     _report(marks, output, inputs)
 
 
-def _save_all(files: dict[Path, str | bytes], folder: Path | None, kept: list[Path | None]) -> None:
+def _require_apart(outputs: list[Path], inputs: list[Path | None]) -> None:
     """Nothing is written if anything would be written over."""
-    taken = {path.resolve() for path in kept if path}
-    if clash := next((file for file in files if file.resolve() in taken), None):
-        raise InputError(f"{clash} is in use, and would be overwritten", "Choose another name.")
+    taken = {path.resolve() for path in inputs if path}
+    for file in outputs:
+        if file.resolve() in taken:
+            raise InputError(f"{file} is in use, and would be overwritten", "Choose another name.")
+        taken.add(file.resolve())
+
+
+def _save_all(files: dict[Path, str | bytes], folder: Path | None, kept: list[Path | None]) -> None:
     if folder:
         try:
             folder.mkdir(parents=True, exist_ok=True)

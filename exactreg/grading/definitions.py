@@ -5,16 +5,22 @@ Each function takes the Result, the answer, the digits and the plain comparison 
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cmp_to_key
 from itertools import combinations, product
+from typing import Any
 
 from exactreg import exact
 from exactreg.exact import ZERO, AffineSet, Matrix
-from exactreg.grading.figures import CONSTANT, is_fine, only_decimals
+from exactreg.grading.comparing import compare
+from exactreg.grading.figures import CONSTANT, are_equal, is_fine, only_decimals, terms
 from exactreg.grading.nudging import portion, satisfying
 from exactreg.grading.reading import Reading, same_shape
 from exactreg.grading.spans import Typed, along, compare_sets, independent, normals, typed_vectors
 from exactreg.grading.verdicts import EXACT, Finding, rank, worst, wrong
 from exactreg.grading.wording import entry_name, shown
+from exactreg.probability.expectation import covariance, mean
+from exactreg.probability.sources import split_scale
+from exactreg.probability.variables import Random, Response, is_linear
 from exactreg.result import Result
 from exactreg.steps import count
 
@@ -91,14 +97,12 @@ def _orthogonal_basis(
     U = reading.value
     if not isinstance(U, Matrix) or _has_gaps(U) or plain.verdict == "exact":
         return plain
-    by_columns = portion(
-        reading.units, [i * U.width + j for j in range(U.width) for i in range(U.height)]
-    )
-    ways = [typed_vectors(U.columns(), by_columns), typed_vectors(U.T.columns(), reading.units)]
-    ways = [vectors for vectors in ways if vectors[0].vector.size == ours.height]
-    found = [worst(_basis_findings(vectors, ours, digits)) for vectors in ways]
-    length = wrong(f"the vectors should have {count(ours.height, 'entry', 'entries')}")
-    return min(*(found or [length]), plain, key=rank)
+    rows = reading.transposed() if U.height == ours.height else reading
+    if rows.value.width != ours.height:
+        return wrong(f"the vectors should have {count(ours.height, 'entry', 'entries')}")
+    vectors = typed_vectors(rows.value.T.columns(), rows.units)
+    found = worst(_basis_findings(vectors, ours, digits))
+    return found if plain.verdict == "too_coarse" else min(found, plain, key=rank)
 
 
 def _basis_findings(vectors: list[Typed], ours: Matrix, digits: int | None) -> Iterator[Finding]:
@@ -136,29 +140,95 @@ def _orthogonal(u: Typed, v: Typed, digits: int | None) -> str:
     return "wrong"
 
 
-def _system(result: Result) -> tuple[str, Matrix, Matrix | None]:
-    """The name of the matrix that must send each direction to 0, the matrix, and the right side."""
-    if result.ask.name == "solutions":
-        model = result.scope.model
-        return "XᵀX", model.XtX.value, model.Xty.value
-    right = result.arguments.get("b")
-    return "A", result.arguments["A"].value, right and right.value
+@defines("distribution")
+def _in_any_order(result: Result, reading: Reading, digits: int | None, plain: Finding) -> Finding:
+    parts = reading.value if isinstance(reading.value, dict) else {}
+    columns = [part.value for part in parts.values() if isinstance(part.value, Matrix)]
+    if len(columns) != 2 or columns[0].shape != columns[1].shape:
+        return plain
+    if not all(map(exact.is_real, values := parts["values"].value.entries)):
+        return plain
+    order = sorted(
+        range(len(values)), key=cmp_to_key(lambda i, j: exact.compare(values[i], values[j]))
+    )
+    ordered = {
+        name: Reading(Matrix.vector(map(part.value.at, order)), portion(part.units, order))
+        for name, part in parts.items()
+    }
+    return min(plain, compare(Reading(ordered), result.exact_value(), digits), key=rank)
+
+
+@defines("blue")
+def _best_unbiased(result: Result, reading: Reading, digits: int | None, plain: Finding) -> Finding:
+    """Under a singular covariance, several forms can share the least variance."""
+    form, ours, model = reading.value, result.exact_value(), result.scope.model
+    if not isinstance(form, Random) or plain.verdict != "wrong":
+        return plain
+    if not is_linear(form) or not all(isinstance(atom, Response) for atom in form.atoms):
+        return wrong("it is not a linear form in Y")
+    if {*form.symbols} & {*model.names}:
+        return wrong("an estimator cannot use the unknown coefficients")
+    if model.restriction is not None:
+        return plain
+    if not are_equal(expected := mean(form), mean(ours)):
+        why = f"it is biased, since its mean is {shown(expected)}"
+    elif not are_equal(spread := covariance(form, form), covariance(ours, ours)):
+        why = f"it is unbiased, but its variance, {shown(spread)}, is not the least"
+    else:
+        return EXACT
+    return _rounded_weights(result, reading, digits, wrong(why))
+
+
+def _rounded_weights(
+    result: Result, reading: Reading, digits: int | None, plain: Finding
+) -> Finding:
+    """The best weights are those that differ from ours by a d with Xᵀd = 0 and Vd = 0."""
+    model, units = result.scope.model, only_decimals(reading.units)
+    if (
+        not units
+        or model.is_large
+        or model.errors.mean is not None
+        or CONSTANT in terms(reading.value)
+    ):
+        return plain
+    places = [next(iter(terms(Y))) for Y in model.Y.value.entries]
+    a, best = (
+        Matrix.vector(terms(x).get(k, ZERO) for k in places)
+        for x in (reading.value, result.exact_value())
+    )
+    E = model.X.value.T.above(split_scale(model.errors.covariance)[1])
+    by_entry = {(i, CONSTANT): units[0, k] for i, k in enumerate(places) if (0, k) in units}
+    verdict = satisfying(E, E @ best, a, by_entry, digits)
+    return plain if verdict == "wrong" else Finding(verdict)
 
 
 @defines("solve", "null_space", "solutions")
 def _solutions(result: Result, reading: Reading, digits: int | None, plain: Finding) -> Finding:
     if plain.verdict != "wrong" or not isinstance(reading.value, AffineSet):
         return plain
-    name, A, b = _system(result)
+    if result.ask.name == "solutions" and result.scope.model.restriction is not None:
+        return plain  # the normal equations do not hold
 
     def objection(typed: Typed, is_point: bool) -> str:
-        wanted = b if is_point and b is not None else Matrix.vector([ZERO] * A.height)
-        if A.width != typed.vector.size or (got := (A @ typed.vector).as_vector()) == wanted:
-            return "is not a solution" if is_point else "leads out of the set"
-        target = "0" if wanted.is_zero else shown(wanted)
-        return f"gives {name}v = {shown(got, decimals=bool(typed.units))}, not {target}"
+        product, A, wanted = _equation(result, is_point)
+        if A.width != typed.vector.size:
+            return f"should have {count(A.width, 'entry', 'entries')}"
+        got = shown(A @ typed.vector, decimals=bool(typed.units))
+        return f"gives {product} = {got}, not {shown(wanted)}"
 
     return compare_sets(reading, result.exact_value(), digits, objection)
+
+
+def _equation(result: Result, is_point: bool) -> tuple[str, Matrix, Any]:
+    """What a point or a direction must satisfy: the product's name, its matrix, and its value."""
+    model, given = result.scope.model, result.arguments
+    if result.ask.name != "solutions":
+        right = given["b"].value if is_point and "b" in given else ZERO
+        return "Ax" if is_point else "Av", given["A"].value, right
+    if is_point:
+        return f"{shown(model.XtX)}b", model.XtX.value, model.Xty.value
+    matrix = model.XtX if model.is_large else model.X
+    return f"{shown(matrix)}v", matrix.value, ZERO
 
 
 @defines("row_space", "column_space", "estimable_functions")

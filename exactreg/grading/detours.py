@@ -16,6 +16,7 @@ from exactreg.probability import Random
 from exactreg.probability.expectation import covariance, mean
 from exactreg.probability.variables import is_linear
 from exactreg.result import Result
+from exactreg.result.work import part_of
 
 Detour = tuple[Named[Any], Node]
 _MOST_TERMS = 12
@@ -40,6 +41,7 @@ def _detours(result: Result) -> Iterator[Detour]:
         yield from _of_moments(result)
     elif result.ask.needs_model:
         yield from _of_a_fit(result.scope.model)
+        yield from _of_a_test(result, result.scope.model)
         if result.ask.name == "leverage" and (line := as_line(model := result.scope.model)):
             i = model.design.numbers.index(int(result.arguments["i"].value))
             x = Value(model.design.row(i).at(line.slope_at))
@@ -57,6 +59,15 @@ def _of_a_fit(model: Model) -> Iterator[Detour]:
     if model.has_intercept and not model.is_weighted and model.restriction is None:
         explained = model.b.T * model.Xty - model.n * model.mean_y**2
         yield model.r_squared, explained / model.tss
+
+
+def _of_a_test(result: Result, model: Model) -> Iterator[Detour]:
+    F = part_of(result.quantity, "statistic")
+    match F and F.formula:
+        case t.Quotient(t.Quotient(_, q) as mean_gain, error) if F and error == model.s2.formula:
+            yield F, mean_gain / model.s2
+            if result.ask.name == "overall_f":
+                yield F, (model.r_squared / q) / ((1 - model.r_squared) / model.df)
 
 
 class Term(NamedTuple):

@@ -12,8 +12,9 @@ from exactreg.grading.likely import likely_cause
 from exactreg.grading.mistakes import Slip
 from exactreg.grading.reading import Reading
 from exactreg.grading.verdicts import Finding, Judgement
-from exactreg.grading.wording import digits_of, echo, in_full, sentence
+from exactreg.grading.wording import clipped, digits_of, echo, in_full, sentence
 from exactreg.result import Result
+from exactreg.steps import listing
 
 _CAUSES = {"too_coarse": "too few digits", "truncated": "cut off, not rounded"}
 
@@ -94,20 +95,17 @@ class Feedback:
         return self._judgement(verdict, reading, hint, _CAUSES.get(verdict, ""))
 
     def false_link(self, reading: Reading, left: str, value: Reading, right: str) -> Judgement:
-        worked = echo(value)
-        is_news = worked.replace("−", "-") != left
-        hint = f"The working breaks at {left} = {right}"
-        hint += f": the left side is {worked}." if is_news else ", which is false."
-        return self._judgement("wrong", reading, hint, "a false step in the working")
+        hint = f"The working breaks at {clipped(left)} = {clipped(right)}."
+        is_news = (worked := echo(value)).replace("−", "-") != left
+        more = f"The left side is {worked}. " * is_news + self.answer(reading)
+        return self._judgement("wrong", reading, hint, "a false step in the working", more)
 
     def mistake(self, reading: Reading, slip: Slip) -> Judgement:
         hint = f"This is what you get if you {slip.doing}. {slip.advice}".strip()
         return self._judgement("mistake", reading, hint, slip.name)
 
     def carried(self, reading: Reading, carried: Carried) -> Judgement:
-        questions = (
-            f"question{'s' * (len(carried.questions) > 1)} {' and '.join(carried.questions)}"
-        )
+        questions = f"question{'s' * (len(carried.questions) > 1)} {render.sentence(listing(carried.questions))}"
         earlier = f"the figure for {questions}" if self.is_claim else f"your answer to {questions}"
         if carried.verdicts == {"exact"}:
             return self._judgement("exact", reading, f"That is right, given {earlier}.", more="")
@@ -122,9 +120,7 @@ class Feedback:
         gives = in_full(value, max(6, digits_of(reading) + 2), decimals=True)
         hint = "That is within what the rounded givens allow."
         printed = self.answer(reading)
-        more = (
-            f"With {givens}, it is {gives}. With them as printed, {printed[0].lower()}{printed[1:]}"
-        )
+        more = f"With {givens}, it is {gives}. As printed, {printed[0].lower()}{printed[1:]}"
         return self._judgement("within_rounding", reading, hint, more=more)
 
     def with_range(

@@ -1,5 +1,6 @@
 """What a typed figure claims. A decimal claims its digits, down to the `unit` of the last one."""
 
+import re
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -49,9 +50,11 @@ def _is_power_of_a_tenth(number: Any) -> bool:
 
 
 def decimal(number: Scalar, digits: int = 6) -> str:
-    """Rounded, with no zeros at the end."""
-    mantissa, e, exponent = exact.written(exact.significant(number, digits)).partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+    return without_zeros(exact.written(exact.significant(number, digits)))
+
+
+def without_zeros(figure: str) -> str:
+    return re.sub(r"\.0*(?=e|$)|(\.\d*[1-9])0+(?=e|$)", r"\1", figure)
 
 
 def is_fine(figure: Scalar, unit: Scalar, digits: int | None) -> bool:

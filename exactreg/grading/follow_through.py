@@ -99,7 +99,9 @@ def _links(earlier: Result, later: Route) -> Iterator[Link]:
         {name: part_of(whole, name) for name in whole.value.fields} if is_record else {None: whole}
     )
     targets = [
-        q for q, value in later.known.items() if isinstance(value, Matrix) or exact.is_scalar(value)
+        q
+        for q, value in later.known.items()
+        if core(q) not in later.detours and (isinstance(value, Matrix) or exact.is_scalar(value))
     ]
     for field, piece in ((f, core(p)) for f, p in pieces.items() if p is not None and not p.large):
         formula, within = piece.formula, _as_entry(piece)
@@ -162,26 +164,37 @@ def _taken(link: Link, whole: Any) -> Any:
 
 
 def _choices(earlier: list[Earlier]) -> Iterator[list[Earlier]]:
-    """A person may go on from all of their answers, from the wrong ones, or from just one."""
+    """A person may go on from one wrong answer, from all the wrong ones, or from right ones too."""
     faulty = [each for each in earlier if each.verdict not in _RIGHT]
-    choices = [faulty, *([each] for each in reversed(faulty)), earlier]
-    choices += [[each] for each in reversed(earlier)]
+    choices = [*([each] for each in reversed(faulty)), faulty]
+    choices += [*([each] for each in reversed(earlier)), earlier]
     yield from {tuple(map(id, choice)): choice for choice in choices if choice}.values()
 
 
 def followed(
     routes: list[Route], reading: Reading, earlier: Sequence[Earlier], digits: int | None
 ) -> Carried | None:
+    def reached(route: Route, chosen: list[Earlier]) -> Any:
+        values = (x for x in _values(route, chosen, reading, digits) if x is not None)
+        return next((x for x in values if compare(reading, x, digits).verdict in _RIGHT), None)
+
     for route in routes:
-        for each in earlier:
-            if each.result.quantity not in route.links:
-                route.links[each.result.quantity] = list(_links(each.result, route))
-        for chosen in _choices([each for each in earlier if route.links[each.result.quantity]]):
-            for value in _values(route, chosen, reading, digits):
-                if value is not None and compare(reading, value, digits).verdict in _RIGHT:
-                    questions = [each.question for each in chosen]
-                    return Carried(questions, {each.verdict for each in chosen}, value)
+        for chosen in _choices([each for each in earlier if _linked(each, route)]):
+            if (value := reached(route, chosen)) is None:
+                continue
+            for each in chosen:  # name only the answers that it takes
+                fewer = [other for other in chosen if other is not each]
+                if fewer and (same := reached(route, fewer)) is not None:
+                    chosen, value = fewer, same
+            return Carried([e.question for e in chosen], {e.verdict for e in chosen}, value)
     return None
+
+
+def _linked(earlier: Earlier, route: Route) -> list[Link]:
+    if (asked := earlier.result.quantity) not in route.links:
+        route.links[asked] = list(_links(earlier.result, route))
+    links: list[Link] = route.links[asked]
+    return links
 
 
 def _values(
@@ -191,11 +204,7 @@ def _values(
 
     def from_answers(answers: list[Any]) -> Any:
         pairs = zip(chosen, answers, strict=True)
-        used = [
-            (k, _taken(k, answer))
-            for each, answer in pairs
-            for k in route.links[each.result.quantity]
-        ]
+        used = [(k, _taken(k, answer)) for each, answer in pairs for k in _linked(each, route)]
         return route.value(_changes([(link, x) for link, x in used if x is not None]))
 
     typed = [each.reading.value for each in chosen]

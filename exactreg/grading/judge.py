@@ -171,7 +171,7 @@ def _may_be_equal(a: Reading, b: Reading) -> bool:
 
 
 class Judge:
-    """Judges answers to the questions of one problem. `trusted` ones are the author's own claims."""
+    """Judges answers to the questions of a problem. `trusted` ones are the author's claims."""
 
     def __init__(self, problem: Problem, *, trusted: bool = False) -> None:
         self.problem, self.trusted = problem, trusted
@@ -186,7 +186,7 @@ class Judge:
                 problem.scope,
                 question.digits or problem.digits,
                 trusted=self.trusted,
-                rounded=self._rounded and (self._rounded, question),
+                rounded=(self._rounded, question) if self._rounded else None,
             )
         return self._keys[question.id]
 

@@ -47,7 +47,7 @@ def verification_document(found: Verification, detail: str) -> Document:
                 e.question if is_one else f"{e.file}, {e.question}",
                 e.printed,
                 e.right,
-                e.cause or e.verdict,
+                e.cause or "none found",
             ]
             for e in errata
         ]

@@ -1,4 +1,4 @@
-"""What rounded givens allow. A figure is accepted only with values of the givens that produce it."""
+"""What rounded givens allow. A figure is accepted only with values of them that produce it."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -139,8 +139,10 @@ class RoundedGivens:
         )
 
     def witness(self, point: Point) -> str:
-        """The givens at this point, written so that they can be pasted into the problem."""
-        return "; ".join(f"{name} = {_flat(value)}" for name, value in self._givens(point).items())
+        """The givens that differ at this point."""
+        typed = self._givens(tuple(centre for centre, _ in self._centres))
+        moved = {name: x for name, x in self._givens(point).items() if x != typed[name]}
+        return "; ".join(f"{name} = {_flat(value)}" for name, value in moved.items())
 
 
 def _flat(written: Any) -> str:

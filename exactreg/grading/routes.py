@@ -34,7 +34,7 @@ def _field_of(quantity: Named[Any]) -> str | None:
 
 
 def origin(result: Result) -> tuple[Result | None, str]:
-    """The ask that a question comes down to, if it asks for all of it; and its or its part's name."""
+    """The ask whose whole answer this is, if any; and the name of the ask or of the field."""
     tree: Node | None = result.operand()
     is_whole = True
     while isinstance(tree, Named | t.Index):
@@ -61,7 +61,7 @@ def _asked_again(result: Result, values: Changes) -> Any:
         name: holding(each, values[each]) if isinstance(each, Named) and each in values else each
         for name, each in result.arguments.items()
     }
-    bound = inspect.BoundArguments(inspect.signature(result.ask.function), changed)  # type: ignore[arg-type]
+    bound = inspect.BoundArguments(inspect.signature(result.ask.function), changed)
     start = partial(result.ask.function, *bound.args, **bound.kwargs)
     return Result(result.ask, changed, [], result.scope, start).exact_value()
 

@@ -133,7 +133,7 @@ class Box:
             ends[self._at(middle)[1][place] > target] = middle
 
     def _newton(self, claims: list[tuple[Any, Fraction, Fraction]]) -> Iterator[Point]:
-        """Treat the value as linear in the figures, solve for all the claims at once, and repeat."""
+        """Treat the value as linear in the figures, solve for every claim at once, and repeat."""
         rates = [slopes.get(place, ZERO) for place, *_ in claims for slopes in self._slopes]
         E = Matrix.of((len(claims), len(self.centre)), rates).beside(Matrix.identity(len(claims)))
         point = self.centre

@@ -261,9 +261,9 @@ def _student(pairs: list[tuple[str, Any]], labels: _Labels, stem: str) -> Sheet:
         else:
             notes.append(f"Passed over, as it names no question: {answer[:60]}")
     if not answers:
-        first = labels.ids[0]
         raise InputError(
             "no answer in it names a question",
-            f'Start each with its id, as in {first}: 687/697, or in TOML {first} = "687/697". The ids are {", ".join(labels.ids[:20])}.',
+            f'Start each with its id, as in {labels.ids[0]} = "687/697". '
+            f"The ids are {', '.join(labels.ids[:20])}.",
         )
     return Sheet([Script(student, answers)], notes)

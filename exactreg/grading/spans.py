@@ -76,8 +76,6 @@ def compare_sets(
         return wrong(f"the point {point} {objection(point, True)}")
     if (height := right.point.height) != given.point.height:
         return wrong(f"the vectors should have {count(height, 'entry', 'entries')}")
-    if given == right:
-        return EXACT
     N = normals(right.directions, height)
 
     def findings() -> Iterator[Finding]:
@@ -93,7 +91,7 @@ def compare_sets(
             )
 
     found = worst(findings())
-    if found.verdict == "exact" or found.verdict != "wrong":
+    if found.verdict != "wrong":
         dimension = given.dimension if found.verdict == "exact" else independent(directions, height)
         if dimension < right.dimension:
             return wrong(f"this is only part of the set: it has dimension {dimension}")

@@ -45,7 +45,8 @@ class Erratum(NamedTuple):
 
     def __str__(self) -> str:
         cause = f"{self.verdict}: {self.cause}" if self.cause else self.verdict
-        return f"{self.file}, question {self.question}: {self.printed} should be {self.right} ({cause})"
+        place = ", ".join(filter(None, [self.file, f"question {self.question}"]))
+        return f"{place}: {self.printed} should be {self.right} ({cause})"
 
 
 class Verification(NamedTuple):

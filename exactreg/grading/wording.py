@@ -1,16 +1,18 @@
 """Values as they appear in a line of feedback."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from exactreg import exact, render
 from exactreg.exact import AffineSet, Matrix, Record
-from exactreg.grading.figures import CONSTANT, Bound, entries, only_decimals
+from exactreg.grading.figures import CONSTANT, Bound, entries, only_decimals, without_zeros
 from exactreg.grading.reading import Reading
 from exactreg.steps import say
 
 _LONGEST = 300  # characters of one value
+_MOST_DECIMALS = 9  # entries that are given as decimals too
 
 
 def shown(value: Any, *, decimals: bool = False) -> str:
@@ -20,13 +22,11 @@ def shown(value: Any, *, decimals: bool = False) -> str:
         return clipped(f"({', '.join(shown(entry, decimals=True) for entry in value.entries)})")
     if isinstance(value, AffineSet) and value.is_empty:
         return "the empty set"
-    if isinstance(value, Record):
-        return ", ".join(f"{name} {_equals(shown(x))}" for name, x in value.fields.items())
     return clipped(render.sentence(say("{}", value), decimals=decimals))
 
 
 def _equals(text: str) -> str:
-    return text if text[:1] in "≈<>≤≥" else f"= {text}"
+    return re.sub("^≈ ?", "≈ ", text) if text[:1] in "≈<>≤≥" else f"= {text}"
 
 
 def clipped(text: str, longest: int = _LONGEST) -> str:
@@ -34,18 +34,38 @@ def clipped(text: str, longest: int = _LONGEST) -> str:
 
 
 def in_full(value: Any, digits: int = 6, *, decimals: bool = False) -> str:
-    """A number with its decimal beside it: 687/697 ≈ 0.985653."""
+    """With its decimal beside it: 687/697 ≈ 0.985653."""
+    if isinstance(value, Record):
+        parts = ((k, in_full(x, digits, decimals=decimals)) for k, x in value.fields.items())
+        return clipped(", ".join(f"{name} {_equals(text)}" for name, text in parts), 2 * _LONGEST)
     text = shown(value, decimals=decimals)
-    if not exact.is_real(value) or text.lstrip("−").replace(".", "").isdigit():
+    listed = entries(value) if exact.is_scalar(value) or isinstance(value, Matrix) else ()
+    if not 0 < len(listed) <= _MOST_DECIMALS or not all(map(exact.is_real, listed)):
         return text
-    rounded = exact.significant(value, digits)
-    is_exact = abs(rounded.adjusted()) < 99 and isinstance(value, Fraction) and rounded == value
-    figure = _written(rounded.normalize() if is_exact else rounded)
-    return f"{text} {'=' if is_exact else '≈'} {figure}" if text[0] != "≈" else f"≈ {figure}"
+    if not re.search("[/√≈]", text):
+        return text
+    rounded = [exact.significant(x, digits) for x in listed]
+    is_exact = [
+        isinstance(x, Fraction) and abs(figure.adjusted()) < 99 and figure == x
+        for x, figure in zip(listed, rounded, strict=True)
+    ]
+    figures = [_written(x, short=is_it) for x, is_it in zip(rounded, is_exact, strict=True)]
+    beside = f"{'=' if all(is_exact) else '≈'} {_arranged(figures, value)}"
+    return beside if text[0] == "≈" else f"{text} {beside}"
 
 
-def _written(number: Decimal) -> str:
-    return exact.written(number).replace("-", "−")
+def _arranged(figures: list[str], like: Any) -> str:
+    if not isinstance(like, Matrix) or like.size == 1:
+        return figures[0]
+    if 1 in like.shape:
+        return f"({', '.join(figures)})"
+    rows = (figures[i : i + like.width] for i in range(0, like.size, like.width))
+    return f"[{'; '.join(map(' '.join, rows))}]"
+
+
+def _written(number: Decimal, *, short: bool = False) -> str:
+    """`short` leaves off the zeros at the end of its decimal places."""
+    return (without_zeros if short else str)(exact.written(number)).replace("-", "−")
 
 
 def to_digits(number: Any, digits: int) -> str:
@@ -65,6 +85,9 @@ def echo(reading: Reading) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name} {_equals(echo(part))}" for name, part in value.items())
     has_decimals = bool(only_decimals(reading.units))
+    if has_decimals and isinstance(value, Fraction) and not value:
+        places = -exact.significant(next(iter(reading.units.values())), 1).adjusted()
+        return f"{0:.{min(max(places, 0), 20)}f}"
     if has_decimals and (digits := digits_of(reading)):
         figure = exact.significant(value, digits)
         if not isinstance(value, Fraction | exact.Surd) or figure == value:

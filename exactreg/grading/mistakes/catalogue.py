@@ -8,11 +8,13 @@ from exactreg import exact
 from exactreg.errors import InputError, Undefined
 from exactreg.exact import Matrix
 from exactreg.grading.comparing import compare
+from exactreg.grading.figures import Bound
 from exactreg.grading.reading import Reading
 from exactreg.grading.routes import Route, core
 from exactreg.grading.wording import shown
 from exactreg.notation import Named, Node, evaluate
 from exactreg.result import Result
+from exactreg.steps import count
 
 Changes = Iterator[tuple[Named[Any], Any]]  # a quantity, and the value or formula used instead
 Maker = Callable[[Result], Changes]
@@ -56,7 +58,8 @@ class Slip(NamedTuple):
     def explains(self, reading: Reading, digits: int | None) -> bool:
         if isinstance(self.value, Shows):
             return self.value.test(reading, digits)
-        return compare(reading, self.value, digits).agrees
+        is_vague = isinstance(reading.value, Bound)  # it would fit almost any mistake
+        return not is_vague and compare(reading, self.value, digits).agrees
 
 
 class Shows(NamedTuple):
@@ -67,15 +70,15 @@ def slips(routes: list[Route]) -> Iterator[Slip]:
     for name, doing, advice, asks, make in MISTAKES:
         for result in routes[0].results:
             if result.ask.name in asks or asks == ["any"] or (not asks and result.ask.needs_model):
-                yield from (Slip(name, doing, advice, x) for x in _made(make, result, routes))
+                yield from (Slip(name, doing, advice, x) for x in _made(make, result, routes[0]))
     for route in routes:
         yield from _rounding_too_early(route)
 
 
-def _made(make: Maker, result: Result, routes: list[Route]) -> Iterator[Any]:
+def _made(make: Maker, result: Result, route: Route) -> Iterator[Any]:
     try:
         for quantity, instead in make(result):
-            if route := next((route for route in routes if quantity in route.known), None):
+            if quantity in route.known:
                 if not isinstance(instead, Shows):
                     instead = evaluate(instead) if isinstance(instead, Node) else instead
                     instead = route.value({quantity: instead})
@@ -96,9 +99,7 @@ def _rounding_too_early(route: Route) -> Iterator[Slip]:
         for places in (2, 3, 1, 4):
             early = _rounded(quantity.value, places)
             if early is not None and (value := route.value({quantity: early})) is not None:
-                doing = (
-                    f"round {shown(quantity)} to {shown(early, decimals=True)} and go on from there"
-                )
+                doing = f"round {shown(quantity)} to {count(places, 'decimal place')} and go on"
                 yield Slip("rounding too early", doing, advice, value)
 
 

@@ -12,6 +12,7 @@ from exactreg.models.intervals import error_of
 from exactreg.notation import Named
 from exactreg.notation import tree as t
 from exactreg.result import Result
+from exactreg.result.work import part_of
 
 _F_TESTS = (
     "test overall_f compare lack_of_fit chow predictive_chow f_test f_from_r_squared chow_from_rss"
@@ -111,9 +112,8 @@ def _missing_df(result: Result) -> Changes:
 def _swapped_df(result: Result) -> Changes:
     F, q, df = _test(result)
     yield F, F * (q / df) ** 2
-    for quantity in Route(result).known:
-        if isinstance(quantity.formula, t.Vector) and quantity.formula.entries == (q, df):
-            yield quantity, t.Vector((df, q))
+    if both := part_of(result.quantity, "df"):
+        yield both, t.Vector((df, q))
     for p, _ in _calls(result, "tail"):
         yield p, t.Call("tail", (F, df, q), getattr(p.formula, "function", None))
 

@@ -41,12 +41,12 @@ def read(answer: Any, expected: Expected) -> Reading:
 
 
 def _given(answer: Any, expected: Expected, depth: int) -> Reading:
+    if isinstance(answer, Result):
+        answer = answer.exact_value()
     if isinstance(answer, str):
         if len(answer) > LENGTH.most:
             LENGTH.check(len(answer) - 100 * _size(expected.value), "Give the answer alone.")
         return _text(answer, expected)
-    if isinstance(answer, Result):
-        answer = answer.exact_value()
     if answer is None or isinstance(answer, Undefined | Missing):
         return Reading(UNDEFINED)
     if isinstance(answer, bool) or (getattr(answer, "dtype", None) == "bool" and not answer.shape):
@@ -55,7 +55,7 @@ def _given(answer: Any, expected: Expected, depth: int) -> Reading:
         return _typed(str(answer), expected)
     if isinstance(answer, numbers.Integral):
         return _typed(exact.digits(int(answer)), expected)
-    if isinstance(answer, AffineSet | AnySize):
+    if isinstance(answer, AffineSet | AnySize | Identity):
         return Reading(answer)
     if not depth:
         raise InputError("its lists are nested too deeply", "Give a vector or a matrix.")
@@ -121,7 +121,7 @@ def _list(items: list[Any], expected: Expected, depth: int) -> Reading:
             raise InputError("this question has several parts", f"Give {', '.join(right.fields)}.")
         return _mapping(dict(zip(right.fields, items, strict=True)), expected, depth)
     if not items:
-        return Reading(AffineSet(None) if isinstance(right, AffineSet) else ())
+        return Reading(AffineSet(None) if isinstance(right, AffineSet) else Matrix.vector([]))
     cells = [_given(item, _entry(expected, _is_row(item)), depth) for item in items]
     return _as_expected(stacked(cells), expected)
 
@@ -158,6 +158,8 @@ def _typed(text: str, expected: Expected) -> Reading:
         return sets.read_set(text, expected)
     if words.is_undefined(text) and not (isinstance(right, bool) and expected.topic == "estimable"):
         return Reading(UNDEFINED)
+    if isinstance(right, Matrix) and not right.size and not text.strip("=()[]ᵀ "):
+        return Reading(right)
     if isinstance(right, bool):
         return Reading(words.truth(text, expected.topic))
     if isinstance(right, Missing):
@@ -169,9 +171,12 @@ def _typed(text: str, expected: Expected) -> Reading:
     if re.match(r'\{\s*"|\[[^"]*"', text) and (loaded := _json(text)) is not None:
         return _given(loaded, expected, _DEEPEST)
     if isinstance(right, Record):
-        return _mapping(records.parts_of(text, right), expected, _DEEPEST)
+        return _mapping(records.parts_of(text.lstrip("≈= "), right), expected, _DEEPEST)
     if isinstance(right, tuple):
         return _list(_clauses(split(text, "=")[-1]), expected, 1)
+    if isinstance(right, Matrix) and expected.topic == "gram_schmidt" and _lists_vectors(text):
+        rows = _entry_by_entry(text, expected) or _chain(text, expected)
+        return rows.transposed() if isinstance(rows.value, Matrix) else rows
     if isinstance(right, Matrix) and (listed := _entry_by_entry(text, expected)):
         return listed
     if exact.is_scalar(right) and (bound := read_bound(text, expected)):
@@ -205,6 +210,12 @@ def _clauses(text: str) -> list[str]:
     return [part for part in split(bare(text), r"(?<!\d),|,(?!\d)|[;\n]| and ") if part]
 
 
+def _lists_vectors(text: str) -> bool:
+    """As in (1, 1), (1, -1): the vectors of a basis, which are then the columns of its matrix."""
+    listed = split(bare(split(text, _LINK)[-1]) if text.count("=") < 2 else text, "[,;\n]| and ")
+    return len(listed) > 1 and all(re.search(r"\(.*,|^\S+ ?= ?\[", part) for part in listed)
+
+
 def _entry_by_entry(text: str, expected: Expected) -> Reading | None:
     """`b1 = 2, b2 = 3`, and lists that hold bounds."""
     if not re.search("[=≈:<>≤≥]", text):
@@ -217,8 +228,9 @@ def _entry_by_entry(text: str, expected: Expected) -> Reading | None:
         ]
         if all(re.search(_LETTER, label) for label in labels):
             return _list([parts[i] for i in in_order(labels, expected)], expected, 1)
-    if re.search("[<>≤≥]", text):
-        return _list(_clauses(split(text, _LINK)[-1]), expected, 1)
+    if re.search("[<>≤≥]", text) and expected.topic == "p":
+        parts = _clauses(split(text, _LINK)[-1])
+        return stacked([_typed(part, _entry(expected, False)) for part in parts])
     return None
 
 
@@ -226,9 +238,11 @@ def _chain(text: str, expected: Expected) -> Reading:
     """`h55 = 1/5 + 2738/3485 ≈ 0.986`: labels, links of working, and the answer at the end."""
     is_set = isinstance(expected.value, AffineSet)
     if label := re.match(
-        rf"{_LETTER}[^,;:=\n]*:(?!=)|{_LETTER}\S* ?∈(?= ?(?:span|\{{|R))", masked(text)
+        rf"{_LETTER}[^,;:=\n]*:(?!=)|{_LETTER}\S* ?∈(?= ?(?:span|\{{|R|∅))", masked(text)
     ):
         text = text if "," in text[: label.end()] and is_set else text[label.end() :].strip()
+    if not is_set:
+        text = re.sub(rf"^({_LETTER}[^=≈\n]{{0,80}}?) (?:is|are|equals) ", r"\1 = ", text)
     *earlier, last = parts = split(text, f":?(?:{_LINK})")
     if is_set and not all(map(sets.is_whole_set, parts[1:])):
         earlier, last = [], text
@@ -259,7 +273,7 @@ def _link(text: str, expected: Expected) -> Reading | None:
     try:
         reading = _value(text, expected)
     except InputError:
-        if has_letters and not re.search(r"\d[,;] ", masked(text)):
+        if (has_letters or "[" in text) and not re.search(r"\d[,;] ", masked(text)):
             return None
         raise
     right, value = expected.value, reading.value

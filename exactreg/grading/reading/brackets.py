@@ -48,7 +48,7 @@ def bare(text: str) -> str:
 
 
 def each_group(text: str, change: Callable[[str, str, str], str]) -> str:
-    """With `change(opener, content, closer)` applied to every pair of brackets, inner ones first."""
+    """With `change(opener, content, closer)` applied to each pair of brackets, inner first."""
     pieces, start = [], 0
     for group in re.finditer(r"[([{]\0*[])}]", masked(text)):
         first, last = group.start(), group.end() - 1

@@ -11,7 +11,7 @@ _CHATTER = re.compile(
     r"|Coefficients:|\d+(?:×\d+|-element) \w+\{.*\}:"
 )
 _MARGIN = re.compile(r"(?:## |#> )?(?:Out ?\[\d+\]: *|\[\d+,\] +)?")
-_TALL = str.maketrans("⎡⎢⎣⎛⎜⎝⎤⎥⎦⎞⎟⎠", "[[[[[[]]]]]]")
+_TALL_ROW = re.compile("[⎡⎢⎣⎛⎜⎝]([^⎛-⎦]*)[⎤⎥⎦⎞⎟⎠]")
 _ROW = re.compile(r"\[([^][;]*)\]")
 _CODE = [
     (re.compile(pattern), replacement)
@@ -71,29 +71,43 @@ def _without_names(lines: list[str]) -> list[str]:
     return lines
 
 
+def without_row_numbers(text: str) -> str:
+    """R numbers a vector's entries above them, and pandas in front; so might a matrix begin."""
+    rows = [line.split() for line in text.split("\n")]
+    above = [cell for row in rows[::2] for cell in row]
+    if len(rows) % 2 == 0 and _count_up(above) and "." in text:
+        return " ".join(cell for row in rows[1::2] for cell in row)
+    if rows[1:] and all(len(row) == 2 for row in rows) and _count_up([row[0] for row in rows]):
+        return " ".join(row[1] for row in rows)
+    return text
+
+
+def _count_up(cells: list[str]) -> bool:
+    numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
+    return len(numbers) == len(cells) and numbers == sorted(set(numbers))
+
+
 def _drawn_matrices(lines: list[str]) -> list[str]:
     """Matrices drawn with a pair of brackets on each line are put on one line."""
-    if any("⎡" in line or "⎛" in line for line in lines):
-        done: list[str] = []
-        block: list[str] = []
-        for line in lines:
-            block.append(line)
-            if not re.search("[⎡⎢⎛⎜]", line):
-                done += _on_one_line([each.translate(_TALL) for each in block])
-                block = []
-        return done + block
-    return _on_one_line(lines)
+    if not any(map(_TALL_ROW.search, lines)):
+        is_nested = any(re.search(r"[][]", _ROW.sub("", line)) for line in lines)
+        return lines if is_nested else _on_one_line(lines, _ROW)
+    done: list[str] = []
+    block: list[str] = []
+    for line in lines:
+        block.append(line)
+        if not re.search("[⎡⎢⎛⎜]", line):
+            done, block = done + _on_one_line(block, _TALL_ROW), []
+    return done + block
 
 
-def _on_one_line(lines: list[str]) -> list[str]:
-    rows = [_ROW.findall(line) for line in lines]
-    outside = [line for line in lines if _ROW.sub("", line).strip()]
+def _on_one_line(lines: list[str], row: re.Pattern[str]) -> list[str]:
+    rows = [row.findall(line) for line in lines]
+    outside = [line for line in lines if row.sub("", line).strip()]
     if len(lines) < 2 or outside[1:] or len(set(map(len, rows))) > 1 or not rows[0]:
         return lines
-    if any(re.search(r"[][]", _ROW.sub("", line)) for line in outside):
-        return lines
     matrices = ("; ".join(map(_spaced_cells, each)) for each in zip(*rows, strict=True))
-    return [_ROW.sub(lambda _: f"[{next(matrices)}]", (outside or lines)[0])]
+    return [row.sub(lambda _: f"[{next(matrices)}]", (outside or lines)[0])]
 
 
 def _spaced_cells(row: str) -> str:

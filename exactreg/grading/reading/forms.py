@@ -26,6 +26,11 @@ class Reading(NamedTuple):
     working: tuple[tuple[str, "Reading", str], ...] = ()
     text: str = ""
 
+    def transposed(self) -> "Reading":
+        height, width = self.value.shape
+        units = {(i % width * height + i // width, k): u for (i, k), u in self.units.items()}
+        return Reading(self.value.T, units)
+
     def entry(self, i: int) -> "Reading":
         units = {(0, term): unit for (j, term), unit in self.units.items() if j == i}
         return Reading(self.value.at(i), units)

@@ -21,11 +21,11 @@ _CHARACTERS = str.maketrans(
 )
 _LOWERED = str.maketrans({high: low for low, high in SUPERSCRIPTS.items()} | {"⁻": "-"})
 _REMARKS = re.compile(
-    r"""^(?:(?:so|thus|hence|therefore|∴),?\ +)?(?:(?:the\ |my\ )?(?:final\ )?answer(?:\ is|\ *:)\s*)?
-    | ,?\ \(?(?:(?:rounded\ )?to\ )?\d+\ ?(?:d\.?p|s\.?f|decimal\ places|sig\w*\.?\ ?(?:fig|dig)\w*)\.?\)?$
-    | \ \((?:approx\w*\.?|rounded|exact(?:ly)?|about\ [\d,]+\ digits)\)
-    | (?:^|,\s)provided\s[^\n]*≠[^\n]*""",
-    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+    r"^(?:(?:so|thus|hence|therefore|∴),? +)?(?:(?:the |my )?(?:final )?answer(?: is| ?:)\s*)?"
+    r"|,? \(?(?:(?:rounded )?to )?\d+ ?(?:d\.?p|s\.?f|decimal places|sig\w*\.? ?[fd]ig\w*)\.?\)?$"
+    r"| \((?:approx\w*\.?|rounded|exact(?:ly)?|about [\d,]+ digits)\)"
+    r"|(?:^|,\s)provided\s[^\n≠]*≠[^\n]*",
+    re.IGNORECASE | re.MULTILINE,
 )
 _ABOUT = re.compile(r"\b(?:is )?(?:approx(?:imately|\.)?|about|roughly)(?= )|~=|=~|~(?= ?[-.\d])")
 _DATE = re.compile(
@@ -57,6 +57,7 @@ def cleaned(text: str) -> str:
         )
     text = _REMARKS.sub("", consoles.plain(latex.plain(text)))
     text = re.sub(r"<([^<>=\n]*[,;][^<>=\n]*)>", r"(\1)", _ABOUT.sub("≈", text))
+    text = re.sub(r" \(([=≈][^()]*)\)\Z", r" \1", text)
     return re.sub(r"(?<!\.)[.;!]\Z", "", text.strip()).strip()
 
 

@@ -154,5 +154,6 @@ def _cell(text: str) -> str:
 
 def _script(mark: str, content: str) -> str:
     if mark == "_":
-        return "_" + re.sub(r"\W", "", content)
+        is_df = re.fullmatch(r" ?\d+, ?\d+ ?", content)  # or an entry's place, which is a label
+        return f"({content})" if is_df else "_" + re.sub(r"\W", "", content)
     return "'" if content in ("T", "t", "'") else f"^({content})"

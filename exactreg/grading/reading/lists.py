@@ -2,29 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from exactreg import exact, render
 from exactreg.errors import InputError
 from exactreg.exact import Matrix
 from exactreg.exact.arrays import require_rectangle
-from exactreg.grading.figures import Bound
-from exactreg.grading.reading import habits
+from exactreg.grading.figures import CONSTANT, Bound, terms
+from exactreg.grading.reading import consoles, habits
+from exactreg.grading.reading.brackets import masked, split
 from exactreg.grading.reading.forms import Expected, Reading, same_shape
 from exactreg.grading.reading.values import Evaluator, figure, joined_units
+from exactreg.models.fitting import as_line
 from exactreg.notation import Identity
 from exactreg.notation import operations as op
 from exactreg.notation.letters import plain_name
+from exactreg.steps import say
 
 _ORDER = r"(<=|>=|=<|[<>≤≥])"
-_IN_WORDS = {"less than|below|smaller than|under": "<", "greater than|above|more than|over": ">"}
+_IN_WORDS = [
+    (re.compile(r"\b(?:is )?(?:less than|below|smaller than)\b"), "<"),
+    (re.compile(r"\b(?:is )?(?:greater than|above|more than)\b"), ">"),
+]
 
 
 def read_value(text: str, expected: Expected) -> Reading:
     """Commas separate entries, unless only another reading of them has the expected shape."""
-    if plain := figure(text, expected.value):
-        return plain
     right = expected.value
+    if not isinstance(right, Matrix) and (plain := figure(text, right)):
+        return plain
     try:
         usual: Reading | InputError = _read(text, expected)
         if not isinstance(right, Matrix) or _fits(usual, right):
@@ -33,7 +40,9 @@ def read_value(text: str, expected: Expected) -> Reading:
         usual = error
     found = [reading for reading in _other_readings(text, expected) if _fits(reading, right)]
     if found[1:] and found[0].value != found[1].value:
-        both = " or ".join(render.display(reading.value, "line") for reading in found[:2])
+        both = " or ".join(
+            render.sentence(say("{}", reading.value), decimals=True) for reading in found[:2]
+        )
         raise InputError(f"this could mean {both}", "Use a decimal point, and no other mark.")
     return found[0] if found else _known(usual)
 
@@ -45,12 +54,31 @@ def _known(outcome: Reading | InputError) -> Reading:
 
 
 def _other_readings(text: str, expected: Expected) -> Iterator[Reading]:
-    unwrapped = [text.replace("\n", " ")] * ("\n" in text and isinstance(expected.value, Matrix))
-    for other in (*habits.other_commas(text), *unwrapped):
-        try:
+    others = [*habits.other_commas(text), consoles.without_row_numbers(text)]
+    if isinstance(expected.value, Matrix):  # a long vector is printed on several lines
+        others.append(text.replace("\n", " "))
+    for other in (other for other in others if other != text):
+        with suppress(InputError):
             yield _read(other, expected)
-        except InputError:
-            continue
+    if expected.topic == "coefficients":
+        with suppress(InputError):
+            yield _of_fitted_line(text, expected)
+
+
+def _of_fitted_line(text: str, expected: Expected) -> Reading:
+    """The coefficients in `1.2 + 0.5x`."""
+    evaluator = Evaluator(expected, free=lambda name: name == "x")
+    reading = evaluator.reading(evaluator.parse(habits.numbers(text)))
+    model, names = expected.scope.model, expected.coefficients
+    if line := model and as_line(model):
+        names = ["Intercept", *exact.symbols_in(reading.value)][:: 1 if line.slope_at else -1]
+    places = [CONSTANT if name == "Intercept" else ((name, 1),) for name in names]
+    found = terms(reading.value)
+    if not exact.symbols_in(reading.value) or not found.keys() <= {*places}:
+        raise InputError("this is not a fitted equation")
+    units = {(i, CONSTANT): reading.units.get((0, term)) for i, term in enumerate(places)}
+    vector = Matrix.vector(found.get(term, exact.ZERO) for term in places)
+    return Reading(vector, {place: unit for place, unit in units.items() if unit})
 
 
 def _fits(reading: Any, right: Any) -> bool:
@@ -73,21 +101,22 @@ def _read(text: str, expected: Expected) -> Reading:
         return reading._replace(value=op.as_scalar(reading.value))
     if isinstance(reading.value, Identity):
         return evaluator.varied([tree], lambda: evaluator.value(tree).sized(right.height))
-    if exact.is_scalar(reading.value) and reading.value == 0:
+    if text == "0":
         return Reading(Matrix.filled(right.shape, 0, vector=right.is_vector))
+    if isinstance(reading.value, Matrix) and 1 in reading.value.shape and 1 in right.shape:
+        return reading._replace(value=reading.value.as_vector())
     return reading
 
 
 def read_bound(text: str, expected: Expected) -> Reading | None:
     """`p < .05`, `< 2e-16`, `0.01 < p < 0.05`; None if it is no inequality."""
-    for words, sign in _IN_WORDS.items():
-        text = re.sub(rf"\b(?:is )?(?:{words})\b", sign, text)
-    first, *rest = (part.strip(" =:") for part in re.split(_ORDER, text))
-    if not rest:
+    for words, sign in _IN_WORDS:
+        text = words.sub(sign, text)
+    if not (signs := re.findall(_ORDER, masked(text))):
         return None
+    sides = [side.strip(" =:") for side in split(text, _ORDER)]
     if expected.topic != "p":
         raise InputError("only a p-value can be given as a bound", "Give the value itself.")
-    sides, signs = [first, *rest[1::2]], rest[::2]
     is_named = [not side or bool(re.match(r"[^\W\d]", side)) for side in sides]
     rising = {sign[0] in "<≤=" for sign in signs}
     if sum(is_named) != 1 or len(rising) > 1 or len(sides) > 2 + is_named[1]:

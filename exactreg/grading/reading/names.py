@@ -79,7 +79,7 @@ class Names:
 
     def product(self, name: str) -> Any:
         """Variables that were run together, each as long as it can be."""
-        factors = []
+        factors: list[Any] = []
         while name and len(name) <= _LONGEST_RUN and not isinstance(self.expected.value, AffineSet):
             ends = (n for n in range(len(name), 0, -1) if not name[n : n + 1].isdigit())
             found = ((n, v) for n in ends if (v := self.variable(name[:n])) is not None)

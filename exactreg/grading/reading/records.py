@@ -63,10 +63,14 @@ def parts_of(text: str, right: Record) -> dict[str, Any]:
     if "bound" in names and (region := _region(text)):
         return region
     if scan := "row" in names and re.search(
-        r"F ?([=≈].*),? (?:for a break )?after row (\d+)", text
+        r"F ?([=≈][^,]*), (?:for a break )?after row (\d+)", text
     ):
-        return {"statistic": scan[1].rstrip(","), "row": scan[2]}
-    text = re.sub(r"\bon (\S+)(?: and (\S+))? (?:DF|df|degrees of freedom)", _as_df, bare(text))
+        return {"statistic": scan[1], "row": scan[2]}
+    text = re.sub(
+        r"\bon (\S+)(?: and (\S+))? (?:DF|df|degrees of freedom)",
+        lambda m: f", df = ({_listed(m)})",
+        bare(text),
+    )
     found: dict[str, str] = {}
     last = ""
     for clause in filter(None, split(text, r"(?<!\d),|,(?!\d)|[;\n]| and | with ")):
@@ -95,15 +99,15 @@ def _in_order(text: str, names: list[str]) -> dict[str, str]:
     return dict(zip(names, listed, strict=True))
 
 
-def _as_df(match: re.Match[str]) -> str:
-    return f", df = ({', '.join(filter(None, match.groups()))})"
+def _listed(match: re.Match[str]) -> str:
+    return ", ".join(filter(None, match.groups()))
 
 
 def _interval(text: str) -> list[str] | None:
     """(a, b), a to b, a < μ < b, and c ± h."""
     if len(ends := split(text, "<=|<|≤")) == 3:
         return ends[::2]
-    if len(sides := split(text, "[=≈∈]")) == 2 and "," not in masked(sides[0]):
+    if len(sides := split(text, "[=≈∈:]")) == 2 and "," not in masked(sides[0]):
         text = sides[1]
     if len(halves := split(text, r"±|\+/?-")) == 2:
         return [f"({halves[0]}){sign}({halves[1]})" for sign in "-+"]
@@ -118,6 +122,11 @@ def _interval(text: str) -> list[str] | None:
 
 def _law(text: str, right: Record) -> dict[str, str] | None:
     """F(2, 3), χ²(k), t_5, and N(mean, variance)."""
+    text = re.sub(
+        r" (?:with|on) (\S+)(?: and (\S+))? (?:df|degrees? of freedom)$",
+        lambda m: f"({_listed(m)})",
+        text,
+    )
     if not (law := _WITH_DF.fullmatch(text)):
         return None
     held = inside(law[2])
@@ -139,14 +148,17 @@ def _law(text: str, right: Record) -> dict[str, str] | None:
 def _region(text: str) -> dict[str, Any] | None:
     """(β₁ − c₁, β₂ − c₂) A (β₁ − c₁, β₂ − c₂)ᵀ ≤ bound."""
     left, *right = split(text, "≤|<=")
-    form = re.fullmatch(r"(\(\0*\))['ᵀ]? ?[*·]?(.+?)[*·]? ?(\(\0*\))['ᵀ]?", masked(left))
-    if not form or len(right) != 1 or left[slice(*form.span(1))] != left[slice(*form.span(3))]:
+    vector = r"[(\[](\0*)[])]['ᵀ]?"
+    form = re.fullmatch(rf"{vector}[\s*·]*(.+?)[\s*·]*{vector}", masked(left))
+    if not form or len(right) != 1:
         return None
-    offsets = (re.search(r" [-+] [^β]*$", gap) for gap in split(bare(left[: form.end(1)]), ","))
-    center = [
-        re.sub("^ -|^ [+]", lambda m: "-" * ("+" in m[0]), x[0]) if x else "0" for x in offsets
-    ]
-    return {"center": center, "matrix": left[slice(*form.span(2))], "bound": right[0]}
+    first, matrix, last = (left[slice(*form.span(i))] for i in (1, 2, 3))
+    gaps, again = ([bare(gap) for gap in split(v, "[,;]|  ")] for v in (first, last))
+    shifts = [re.fullmatch(r"[^\W\d][^\s+-]*(?: ?([-+])([^-+]*(?:e-\d+)?))?", gap) for gap in gaps]
+    if gaps != again or not all(shifts):
+        return None
+    center = [f"{'-' * (x[1] == '+')}{(x[2] or '0').strip()}" for x in shifts if x]
+    return {"center": center, "matrix": matrix, "bound": right[0]}
 
 
 def of_tables(tables: list[Table], right: Record) -> dict[str, Any]:
@@ -165,6 +177,8 @@ def of_tables(tables: list[Table], right: Record) -> dict[str, Any]:
         for label, *cells in table.rows if columns.keys() == {None} else ():
             if name := field_named(label, right):
                 found[name] = cells if cells[1:] else cells[0]
+            elif re.match("F on|its p-value", label) and "overall_f" in right.fields:
+                found.setdefault("overall_f", {})["F" if label[0] == "F" else "p"] = cells[0]
     return found
 
 

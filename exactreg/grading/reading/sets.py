@@ -17,6 +17,7 @@ from exactreg.notation import Node
 from exactreg.notation import operations as op
 from exactreg.notation import tree as t
 from exactreg.notation.letters import GREEK, plain_name
+from exactreg.probability.variables import terms_of
 
 SUBSPACES = ("row_space", "column_space", "null_space", "estimable_functions")
 _EMPTY = re.compile(
@@ -29,7 +30,7 @@ _ORIGIN = re.compile(r"\{ ?0 ?\}|0|(?:the )?(?:zero|trivial) (?:sub)?space|span 
 _HAS_VECTOR = re.compile(r"\([^()]*(?:[,;]|\d +-?\d)|[\[{]|span")
 _NAME = r"[^\W\d]\w{0,9}"
 _REALS = r"(?:R(?:\^\(?\w\)?|[²³⁴-⁹ⁿ])?|(?:the )?reals?(?: numbers?)?)"
-_ANY = r"(?:(?:a|an|any|all) )?(?:free|real|arbitrary|anything)(?: (?:real|number|var|param|const)\w*)*"
+_ANY = r"(?:(?:an?|any|all) )?(?:free|real|arbitrary|anything)(?: (?:real|num|var|param|const)\w*)*"
 _RANGES = re.compile(
     rf"\b(?:for (?:all|any|every|some) (?:real )?|for real ){_NAME}(?:(?:, ?| and ){_NAME}){{0,20}}"
     rf"(?: ?(?:∈|in) ?{_REALS})?$"
@@ -38,7 +39,7 @@ _RANGES = re.compile(
     rf"|∀ ?{_NAME}$"
 )
 _SPAN = re.compile(
-    r"(?i:(?:(?:the |a )?(?:basis|span(?:ned)?|lin|sp|all multiples|all (?:linear )?combinations))"
+    r"(?i:(?:the |a |all )?(?:basis|span(?:ned)?|lin|sp|multiples|(?:linear )?combinations)"
     r"(?: of| by| is)?\b:?) *"
 )
 
@@ -53,7 +54,13 @@ def read_set(text: str, expected: Expected) -> Reading:
         return Reading(exact.span(Matrix.identity(side).columns(), side))
     if _ORIGIN.fullmatch(text):
         return Reading(exact.span([], length or 1))
-    return _Set(expected, length).read(habits.numbers(text))
+    try:
+        return _Set(expected, length).read(habits.numbers(text))
+    except InputError:
+        with_points = next(habits.other_commas(text), None) if ";" in text else None
+        if with_points is None:
+            raise
+    return _Set(expected, length).read(habits.numbers(with_points))
 
 
 def is_whole_set(text: str) -> bool:
@@ -110,6 +117,11 @@ class _Set:
 
     def clauses(self, text: str) -> tuple[str | None, list[str]]:
         """The vector, unless it is that of the coordinates, and the equations."""
+        text = re.sub(
+            r"^(?:the set of )?(?:all|any|every) (?!mult|comb|linear)",
+            "",
+            " ".join(re.split(" +", text)),
+        )
         held = inside(text, "{")
         if held is not None and re.search(r"[:|=∈]| such that ", masked(held)):
             text = held
@@ -240,7 +252,10 @@ class _Set:
     def image(self, vector: Matrix, equations: list[Scalar]) -> AffineSet:
         unknowns = self.unknowns([vector, *equations])
         self.evaluator.effort.spend((size(vector) + sum(map(size, equations))) * len(unknowns) * 4)
-        whole = exact.parametrized(vector, unknowns)
+        fixed = vector.map(lambda entry: terms_of(entry).get((), exact.ZERO))  # without Y₁, Y₂, …
+        if self.unknowns([chance := vector - fixed]):
+            raise InputError("a direction cannot be random", "Write it like (Y1, 0) + t(1, -1).")
+        whole = op.add(exact.parametrized(fixed, unknowns), chance)
         if not equations:
             return whole
         system = exact.parametrized(Matrix.vector(equations), unknowns)

@@ -147,7 +147,9 @@ class Evaluator:
         if is_the_question and all(isinstance(x, Matrix) and x.is_rational for x in (a, b)):
             raise InputError("a product of matrices is not yet an answer", "Multiply it out.")
         self.effort.spend(size(a) * size(b))
-        return op.multiply(a, b)
+        are_vectors = all(isinstance(x, Matrix) and x.is_vector and x.width == 1 for x in (a, b))
+        is_number = exact.is_scalar(self.expected.value)  # so [1 2] Y is a row times a column
+        return op.multiply(a.T if are_vectors and is_number else a, b)
 
     def power(self, base: Any, exponent: Any) -> Any:
         if isinstance(base := op.as_scalar(base), Matrix) and not self.expected.trusted:

@@ -1,6 +1,7 @@
 """Answers in words: yes and no, undefined, and names such as `positive definite`."""
 
 import re
+from contextlib import suppress
 
 from exactreg.errors import InputError
 from exactreg.grading.reading.forms import Expected
@@ -22,7 +23,7 @@ _OPPOSITES = {"unbiased": "biased", "independent": "dependent"}
 _UNDEFINED = re.compile(
     rf"{_SUBJECT}(?:undefined|undef|undetermined|indeterminate|dne|na|nan|none|null|singular"
     r"|(?:not |non-? ?|in|un)(?:defined|estimable|invertible|testable|unique|identifi\w+|nested"
-    r"|(?:uniquely )?determined)|(?:(?:it|the \w+) )?(?:does ?n[o']t exist|has no inverse"
+    r"|(?:uniquely )?determined)|(?:(?:the )?\S+ )?(?:does ?n[o']t exist|has no inverse"
     r"|can ?(?:no|')t be (?:determined|computed|calculated|estimated|tested|inverted|found))"
     r"|(?:there is )?no (?:inverse|unique \w+)(?: exists)?)"
 )
@@ -60,8 +61,11 @@ def is_undefined(text: str) -> bool:
 def truth(text: str, topic: str) -> bool:
     """A yes or a no, the property that was asked about, or both if they agree."""
     said, rest = set(), _tidy(text)
+    if afterthought := re.search(r"[.:] +(.+)", text):
+        with suppress(InputError):
+            said.add(truth(afterthought[1][:80], topic))
     if first := _YES_OR_NO.match(rest):
-        said, rest = {bool(first[1])}, rest[first.end() :]
+        said, rest = said | {bool(first[1])}, rest[first.end() :]
     wanted, opposite = (table.get(topic, "(?!)") for table in (_PROPERTIES, _OPPOSITES))
     rest = re.sub(r"\b(is|are)n'?t\b", r"\1 not", rest)
     negation = "(not |non-? ?|in|un)?"

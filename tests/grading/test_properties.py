@@ -1,0 +1,266 @@
+"""Each ask's own answer is accepted in every printed form, a perturbed one never is, and no text
+makes the reader fail in any way but InputError.
+"""
+
+import json
+import random
+from fractions import Fraction
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactreg as xr
+from exactreg import exact, problems, render
+from exactreg.exact import AffineSet, Matrix, Missing, Record
+from exactreg.grading.judge import Key
+from exactreg.grading.reading import read
+from exactreg.problems import ASKS, Problem, Question
+from exactreg.render import Document, Section
+from exactreg.render.json_form import json_value
+
+ASKED = [
+    (Problem(
+        symbols=("a", "rho"),
+        givens={
+            "A": "[2 1 0; 1 3 1; 0 1 4]", "B": "[1 2 3; 2 4 6]", "U": "choice(-1, 2)",
+            "V": "pmf((0, 1, 3), (1/2, 1/3, 1/6))", "Z": "normal((0, 0, 0), I(3))",
+        },
+        title="matrices",
+    ), [
+        "sqrt((2, 3))/7", "abs(-7/3)", "A*A'/7", "rref(B)", "rank(B)", "det(A)", "trace(A)",
+        "inverse(A)", "inverse([1 rho; rho 1])", "ginverse(B)", "pinv(B)", "solve(B, (1, 2))",
+        "solve(B, (1, 3))", "solve(A, (1, 0, 0))", "solve([1 a], [1])", "row_space(B)",
+        "column_space(B)", "null_space(B)", "null_space(A)", "in_row_space(B, (1, 0, 0))",
+        "in_column_space(B, (1, 2))", "projection(B)", "project(B, (1, 0))", "gram_schmidt(A)",
+        "is_idempotent(A)", "definiteness(A)", "inverse(B'*B)", "E(U*V + a)", "Var(2*U - V)",
+        "Cov((U, U + V))", "Corr(U, U + V)", "moment(V, 3)", "P(U + V > 1)", "distribution(U + V)",
+        "distribution((U, V))", "independent(U, V)", "is_probability((1/2, 1/3))", "U*V - 2*U",
+        "U/(V + 1)", "law(Z'*Z)", "law(Z[1] + 2*Z[2])", "law(Z[1]^2/Z[2]^2)", "abs(a)", "sigma^2*I",
+        "f_test(20, 7, 2, 9)", "f_from_r_squared(0.6, 23, 3)", "chow_from_rss(40, 11, 13, 30, 2)",
+        "f_power(2, 12, 6, 0.05)", "sqrt(1 + a^2)/3", "det([1 a; a rho])",
+    ]),
+    (Problem(
+        model={
+            "formula": "y ~ x + g",
+            "data": {
+                "x": [1, 1, 2, 4, 4, 5, 7, 7, 9, 12], "g": list("aabbbaabba"),
+                "y": [2, 3, 3, 7, 5, 8, 9, 13, 12, 17],
+            },
+        },
+        title="data",
+    ), [
+        "coefficients", "solutions", "fitted", "residuals", "rss", "s2", "r_squared", "hat()",
+        "adjusted_r_squared", "hat(1, 2)", "leverage(10)", "leverages", "estimate(at(x = 3, g = a))",
+        "estimator(x)", "standard_errors", "standard_error(x)", "confidence_interval(x, 0.9)",
+        "prediction_interval(at(x = 3, g = a), 0.9)", "confidence_region(0.9)", "summary",
+        "test(x = 1)", "t_test(x = 1)", "overall_f", 'compare("y ~ x")', "lack_of_fit", "chow(5)",
+        "predictive_chow(8)", "chow_scan", "power(x = 0, beta = (1, 1, 0), sigma = 5)", "anova(2)",
+        "anova(1).terms", "anova(1).p", "standardized_residuals", "studentized_residuals", "press",
+        "cooks_distances", "vif", "durbin_watson", 'robust_errors("HC1")', "restricted(x = 1).rss()",
+    ]),
+    (Problem(
+        model={"X": "[1 1 0; 1 1 0; 1 0 1]", "covariance": "sigma^2*diag(1, 4, 1)"}, title="theory"
+    ), [
+        "estimable(b1)", "estimable_functions", "estimator(b2 - b3)", "unbiased(Y1, b1 + b2)",
+        "bias(Y1, b2)", "blue(b1 + b2)", "ols_is_blue", "estimate(b1)", "rss", "fitted", "errors",
+        "Var(estimator(b2 - b3))", "solutions",
+    ]),
+    (Problem(
+        symbols=("n", "k"),
+        givens={
+            "X": "any_matrix(n, k, rank = k)", "H": "X*inverse(X'*X)*X'",
+            "u": "normal(0, sigma^2*I(n))",
+        },
+        title="any size",
+    ), [
+        "trace(H)", "prove(H*H = H).status", "prove(H*H = H)", "prove(H = I(n))", "Cov((I(n) - H)*u)",
+        "law(u'*H*u/sigma^2)", "Cov(inverse(X'*X)*X'*u)",
+    ]),
+]  # fmt: skip
+PROBLEMS = {problem.title: problem for problem, _ in ASKED}
+CASES = [(problem.title, ask) for problem, asks in ASKED for ask in asks]
+
+
+@cache
+def outcome(title, ask):
+    return PROBLEMS[title].answer(Question("1", ask))
+
+
+@cache
+def key(title, ask):
+    return Key(outcome(title, ask), PROBLEMS[title].scope)
+
+
+def verdict(case, answer):
+    return key(*case).judge(answer)[0].verdict
+
+
+def right(case):
+    return key(*case).right
+
+
+def test_every_ask_is_covered():
+    used = {getattr(outcome(*case), "ask", ASKS["sqrt"]).name for case in CASES}
+    assert {name for name, ask in ASKS.items() if not ask.builds} <= used
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_its_own_printed_answer_is_accepted(case):
+    """It is exact, unless what was printed is marked as rounded."""
+    result = outcome(*case)
+    document = Document(sections=[Section(derivation=problems.outline(result))])
+    text = render.write(document, "text", "answer", width=2000)
+    value = json.loads(render.write(document, "json", "answer"))["questions"][0]["value"]
+    printed = [text.partition("Answer:")[2], json.dumps(value) if value is not None else "null"]
+    printed += [] if isinstance(result, xr.Undefined) else [str(result)]
+    for answer in printed:
+        allowed = ("exact", "rounded") if "≈" in answer or has_approx(right(case)) else ("exact",)
+        found = key(*case).judge(answer)[0]
+        assert found.verdict in allowed, (answer, found)
+    assert verdict(case, value) in (("exact", "rounded") if has_approx(right(case)) else ("exact",))
+    if not isinstance(result, xr.Undefined):
+        assert verdict(case, result) == verdict(case, result.value) == "exact"
+
+
+def has_approx(value):
+    if isinstance(value, Record):
+        return any(map(has_approx, value.fields.values()))
+    return any(isinstance(x, exact.Approx) for x in getattr(value, "entries", [value]))
+
+
+def perturbed(value, shift, place):
+    """A value that differs in one place; None if it has no number to change."""
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, Record):
+        names = list(value.fields)
+        name = names[place % len(names)]
+        part = perturbed(value.fields[name], shift, place // len(names))
+        return None if part is None else Record(**value.fields | {name: part})
+    if isinstance(value, AffineSet):
+        if value.is_empty:
+            return None
+        moves = (
+            v for v in Matrix.identity(value.point.size).columns() if not value.has_direction(v)
+        )
+        return next((AffineSet(value.point + v * shift, value.directions) for v in moves), None)
+    if isinstance(value, Matrix) and value.size:
+        changed = perturbed(value.at(i := place % value.size), shift, 0)
+        cells = (changed if j == i else x for j, x in enumerate(value.entries))
+        return None if changed is None else Matrix.of(value.shape, cells, vector=value.is_vector)
+    if isinstance(value, exact.Approx):
+        return value * (1 + shift)
+    return value + shift if exact.is_scalar(value) and not isinstance(value, Missing) else None
+
+
+ONE_OF_MANY = ("ginverse(B)", "gram_schmidt(A)")
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case[1] not in ONE_OF_MANY], ids=str)
+def test_a_perturbed_answer_is_never_accepted(case):
+    chance = random.Random(1)
+    for places in (0, 3, 15):
+        shift = Fraction(chance.choice([-1, 1]), 7 * 10**places)
+        if (value := perturbed(right(case), shift, chance.randrange(1000))) is not None:
+            assert verdict(case, json_value(value)) in ("wrong", "mistake", "too_coarse")
+
+
+@given(st.fractions(-1000, 1000, max_denominator=2000), st.integers(0, 7), st.integers(-3, 3))
+def test_figures_against_the_definition(number, places, offset):
+    scaled = int(number * 10**places) + offset
+    typed = f"{scaled}e-{places}"
+    figure, unit = Fraction(scaled, 10**places), Fraction(1, 10**places)
+    is_fine = abs(scaled) >= 100 or (places >= 2 and scaled != 0)
+    if figure == number:
+        wanted = "exact"
+    elif abs(figure - number) * 2 <= unit:
+        wanted = "rounded" if is_fine else "too_coarse"
+    elif offset == 0:
+        wanted = "truncated" if is_fine else "too_coarse"
+    else:
+        wanted = "wrong"
+    assert xr.check(xr.ask(str(number)), typed).verdict == wanted
+
+
+MATRICES = st.integers(1, 3).flatmap(
+    lambda width: st.lists(
+        st.lists(st.integers(-3, 3), min_size=width, max_size=width), min_size=2, max_size=3
+    )
+)
+
+
+@given(MATRICES, st.randoms(use_true_random=False))
+def test_any_generalized_inverse_is_accepted(rows, chance):
+    """They are G + Z − GAZAG for every Z, exactly or to four places."""
+    import sympy
+
+    A = sympy.Matrix(rows)
+    G, Z = (
+        A.pinv(),
+        sympy.Matrix(A.cols, A.rows, lambda *_: sympy.Rational(chance.randint(-9, 9), 7)),
+    )
+    other = G + Z - G * A * Z * A * G
+    result = xr.ginverse(rows)
+    assert xr.check(result, other).verdict == "exact"
+    typed = [[str(x) if x.is_Integer else f"{float(x):.4f}" for x in row] for row in other.tolist()]
+    assert xr.check(result, typed).passes
+    spoilt = other + A.T / 50
+    assert xr.check(result, spoilt).passes == A.is_zero_matrix
+
+
+@given(MATRICES, st.randoms(use_true_random=False))
+def test_any_basis_is_accepted(rows, chance):
+    import sympy
+
+    basis = sympy.Matrix(rows).nullspace()
+    mixed = [sum((chance.randint(1, 3) * v for v in basis[:i]), 2 * u) for i, u in enumerate(basis)]
+    result = xr.null_space(rows)
+
+    def span(vectors, write=str):
+        return "span{" + ", ".join(f"[{', '.join(map(write, v))}]" for v in vectors) + "}"
+
+    assert xr.check(result, span(mixed)).verdict == "exact"
+    units = [v.normalized() for v in mixed]
+    assert xr.check(result, span(units, lambda x: f"{float(x):.5f}")).passes
+    assert xr.check(result, span(mixed[1:])).passes == (not basis)
+
+
+PIECES = [
+    *"0123456789" * 2, *"()[]{}<>|,;:.=+-*/^'%_&$\\\"`~ \n\t", *"√½²ᵀ₁∈≈…±≤σβ∅⎡⎦\u0305\0", "0.5", "1e",
+    "b1", "Y1", "a", "t", "x", "I", "U", "p", "F", "X", "df", "c(", "sqrt(", "matrix(", "diag(", "ones(",
+    "span", "free", " and ", " is ", "not ", "yes", "NA", "undefined", "\\frac", "\\sqrt", "\\begin{pmatrix}",
+    "\\end{pmatrix}", "\\\\", "\\text", "(1, 2)", "(1, 2, 3)", "[1 2; 3 4]", "[1] ", "byrow=", "R", "inverse(",
+    "lower", "point", "...", "──  ──\n", "9" * 30,
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fuzzing_raises_nothing_but_input_errors(seed):
+    chance = random.Random(seed)
+    for case in CASES:
+        own = str(outcome(*case))[:300]
+        for _ in range(12):
+            junk = "".join(chance.choices(PIECES, k=chance.choice([1, 1, 2, 3, 8])))
+            cut = chance.randrange(len(own) + 1)
+            text = chance.choice([junk, own[:cut] + junk + own[cut + chance.randrange(4) :]])
+            try:
+                read(text, key(*case).expected)
+            except xr.InputError:
+                assert verdict(case, text) in ("unreadable", "blank")
+            else:
+                assert verdict(case, text) in xr.grading.VERDICTS
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "9^9^9^9", "1e99999", "(" * 5000, "1+" * 6000 + "1", "I(400)", "ones(4000, 4000)",
+        "(a + rho + sigma + 1)^900", "(99999^999)^999", "\\frac{" * 400, "-" * 5000 + "1",
+        "1/(√2 + √3 + √5 + √7 + √11 + √13)", "((sqrt(1 + sqrt(2))^90)^90)^90", "1" * 20_000,
+    ],
+    ids=lambda typed: typed[:20],
+)  # fmt: skip
+def test_what_would_take_long_is_refused(typed):
+    assert verdict(("matrices", "det(A)"), typed) == "unreadable"
