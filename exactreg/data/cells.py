@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _GROUPED = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # 1,234: a decimal or a thousand?
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥₹]\s?|\s?[$€£¥₹]$")
 _SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
 _SIGNS |= {wide: wide - 0xFEE0 for wide in range(0xFF0B, 0xFF1A)}  # full-width digits
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _SWAP = str.maketrans(".,", ",.")
 _SPELLINGS = {
     mark: re.compile(
@@ -45,9 +47,10 @@ class Marks(NamedTuple):
 
     @classmethod
     def judged(cls, rows: list[list[str]], separator: str) -> "Marks":
-        text = "\n".join(map("\n".join, rows[:100]))
+        text = "\n".join(["", *map("\n".join, rows[:100]), ""])
         point, comma = (
-            bool(re.search(rf"^ *(?!{_GROUPED} *$)[-+]?\d*[{mark}]\d+ *$", text, re.MULTILINE))
+            mark in text
+            and bool(re.search(rf"\n *+(?!{_GROUPED} *\n)[-+]?\d*[{mark}]\d+ *\n", text))
             for mark in ".,"
         )
         if point != comma:
@@ -102,14 +105,22 @@ def _plain_numbers(cells: Sequence[str]) -> Numbers | None:
     if not cells or text.count("\n") != len(cells):
         return None
     places = len(cells[0].partition(".")[2])
-    alike = rf"\d{{0,40}}+\.\d{{{places}}}" if 0 < places <= 40 else r"\d{1,40}+"
-    if re.fullmatch(rf"(?:-?+{alike}\n)*+", text, re.ASCII):
-        return Numbers(list(map(int, text.replace(".", "").split())), 10**places)
+    if _all_have(places, text, len(cells)):
+        with suppress(ValueError):  # an empty cell, or a misplaced sign
+            return Numbers(list(map(int, text.replace(".", "")[:-1].split("\n"))), 10**places)
     if not re.fullmatch(rf"(?:{_PLAIN}\n)*+", text, re.ASCII):
         return None
     parts = [cell.partition(".") for cell in cells]
     places = max([len(part[2]) for part in parts])
     return Numbers([int(a + b.ljust(places, "0")) for a, _, b in parts], 10**places)
+
+
+def _all_have(places: int, text: str, n: int) -> bool:
+    """Whether n short lines hold only digits and signs, and a point before that many places."""
+    shape = text.encode(errors="replace").translate(_DIGITS_AS_ZERO)
+    endings = shape.count(b"." + b"0" * places + b"\n") if places else 0
+    is_clean = not shape.translate(None, b"0.-\n") and b"0" * 41 not in shape
+    return is_clean and shape.count(b".") == endings == (n if places else 0)
 
 
 def read_number(cell: str, mark: str = ".") -> Fraction | None:

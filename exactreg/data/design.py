@@ -1,17 +1,20 @@
 """A design: the rows of X with their response and weights, and every sum over them."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import accumulate
+from functools import cache, cached_property
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
-from exactreg.data import sums
+from exactreg.data import order, sums
 from exactreg.data.coding import Term
 from exactreg.data.columns import Numbers, Rows, ones
+from exactreg.data.running import running_rss
 from exactreg.data.sample import positive_rows, require_one_each
 from exactreg.data.sums import CrossProducts
 from exactreg.errors import InputError
-from exactreg.exact import Matrix, Scalar, divide, remembered, total
+from exactreg.exact import ONE, Matrix, Scalar, divide, remembered, sqrt, total
+from exactreg.exact.matrix import check_size
 
 _BLOCK = 400_000  # entries of X that exist at one time
 
@@ -51,6 +54,11 @@ class Design:
     ) -> "Design":
         return _MatrixDesign(X, y, names, weights)
 
+    @staticmethod
+    def of_groups(sizes: Sequence[int], names: tuple[str, ...]) -> "Design":
+        """The cell-means design, whose rows are made only if a question needs them."""
+        return _GroupDesign(sizes, names)
+
     def _columns(self, rows: Rows) -> list[Numbers]:
         """The columns of X, on these rows."""
         raise NotImplementedError
@@ -89,6 +97,7 @@ class Design:
 
     @cached_property
     def X(self) -> Matrix:
+        check_size((self.n, len(self.names)))
         return sums.stacked(self._columns(range(self.n)), self.n).T
 
     @cached_property
@@ -98,6 +107,10 @@ class Design:
     @cached_property
     def weights(self) -> Matrix | None:
         return None if self._w is None else self._w.vector()
+
+    @property
+    def is_weighted(self) -> bool:
+        return self._w is not None
 
     def row(self, i: int) -> Matrix:
         return sums.stacked(self._columns([i]), 1).as_vector()
@@ -139,7 +152,7 @@ class Design:
         assert self._y is not None
         rows = list(range(self.n))[:: -1 if backwards else 1]
         columns = [*self._columns(rows), self._y.take(rows)]
-        return list(sums.running_rss(columns, (self._w or ones(self.n)).take(rows)))
+        return list(running_rss(columns, (self._w or ones(self.n)).take(rows)))
 
     def weighted_gram(self, v: Matrix) -> Matrix:
         """Σ vᵢxᵢxᵢᵀ, whatever the design's own weights."""
@@ -171,6 +184,28 @@ class Design:
     def quadratic(self, G: Matrix) -> Matrix:
         """The vector of xᵢᵀGxᵢ."""
         return self._by_row(sums.quadratic_form, G)
+
+    def ranked_residuals(self, b: Matrix, ranks: Sequence[int]) -> list[Scalar]:
+        """The entries of √w·(y − Xb) that have these ranks, counted from 0 at the least."""
+        assert self._y is not None
+        y, w, rows = self._y, self._w, range(self.n)
+        blocks = ([*self._columns(block), y.take(block)] for block in self._blocks(rows))
+        is_rational = b.is_rational and (w is None or w.whole or w.vector().is_rational)
+        shortlists = order.shortlists(blocks, b.entries, w, ranks) if is_rational else None
+        factors = Numbers.of([*(-b).entries, ONE])
+
+        @cache
+        def ordered(doubtful: tuple[int, ...]) -> list[tuple[Scalar, Scalar]]:
+            e = sums.combination(
+                [*self._columns(doubtful), y.take(doubtful)], factors, len(doubtful)
+            )
+            return order.by_size(e, w.take(doubtful) if w else ones(len(doubtful)))
+
+        found = [
+            ordered(tuple(doubtful))[rank - lower]
+            for rank, (lower, doubtful) in zip(ranks, shortlists or repeat((0, rows)), strict=False)
+        ]
+        return [e * sqrt(weight) for e, weight in found]
 
     def _by_row(self, compute: Any, operand: Any) -> Matrix:
         distinct = self._groups.first if self._is_layout else range(self.n)
@@ -230,6 +265,25 @@ class _MatrixDesign(Design):
 
     def _predictors(self) -> list[Sequence[Any]]:
         return [column.listed() for column in self._all_columns]
+
+
+class _GroupDesign(Design):
+    _y = _w = None
+    _is_layout = True
+
+    def __init__(self, sizes: Sequence[int], names: tuple[str, ...]) -> None:
+        self.names, self.numbers, self._ends = (
+            names,
+            range(1, sum(sizes) + 1),
+            list(accumulate(sizes)),
+        )
+
+    def _columns(self, rows: Rows) -> list[Numbers]:
+        groups = [bisect(self._ends, i) for i in rows]
+        return [Numbers([int(group == j) for group in groups]) for j in range(len(self.names))]
+
+    def _predictors(self) -> list[Sequence[Any]]:
+        return [[bisect(self._ends, i) for i in range(self.n)]]
 
 
 def _unpacked(gram: Matrix, k: int, n: int) -> CrossProducts:

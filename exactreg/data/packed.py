@@ -9,11 +9,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 Array = np.ndarray[Any, Any]
 EXACT_TERMS = 2**21
 _BATCH = 1_000_000  # digits turned to floats at one time
 _ROWS = 65_536  # multiplied at one time
+_THREADS = ThreadpoolController()
 
 
 class Packed:
@@ -82,10 +84,20 @@ class Packed:
 
     def tolist(self) -> list[int]:
         if len(self.digits) <= 4:
-            shifts = 16 * np.arange(len(self.digits))
-            return list((self.signed() << shifts[:, None]).sum(axis=0).tolist())
+            return list(self._as_int64().tolist())
         words = self.digits.T.copy().view(f"V{2 * len(self.digits)}").ravel().tolist()
         return [int.from_bytes(word, "little", signed=True) for word in words]
+
+    def leading(self) -> tuple[Array, int]:
+        """The integers shifted right until they fit in 48 bits, and that shift."""
+        dropped = max(0, len(self.digits) - 3)
+        return Packed(self.digits[dropped:])._as_int64(), 16 * dropped
+
+    def _as_int64(self) -> Array:
+        integers: Array = self.digits[-1].view("<i2").astype(np.int64)
+        for digit in self.digits[-2::-1]:
+            integers = integers << 16 | digit
+        return integers
 
     def take(self, rows: Sequence[int]) -> "Packed":
         if not isinstance(rows, range):
@@ -125,8 +137,14 @@ def inner_products(left: Sequence[Any], right: Sequence[Any]) -> list[list[int]]
     sums: Any = 0
     for start in range(0, n or 1, step):
         A = _floats(a, start, start + step)
-        sums += (A @ (A if b is a else _floats(b, start, start + step)).T).astype(np.int64)
+        sums += _product(A, (A if b is a else _floats(b, start, start + step)).T)
     return list(_gathered(_gathered(sums.astype(object), a).T, b).T.tolist())
+
+
+def _product(A: Array, B: Array) -> Array:
+    # On a busy machine, BLAS's threads wait for each other a hundred times longer than they work.
+    with _THREADS.limit(limits=1, user_api="blas"):
+        return np.asarray(A @ B).astype(np.int64)
 
 
 def _floats(columns: Sequence[Packed], start: int, stop: int) -> Array:
@@ -159,7 +177,7 @@ def _plus(sums: Array, batch: list[tuple[int, Packed]]) -> Array:
     factors = [factor << 16 * j for factor, column in batch for j in range(len(column.digits))]
     assert len(factors) <= EXACT_TERMS
     columns = _floats([column for _, column in batch], 0, sums.shape[1])
-    more = (Packed.of(factors).signed(np.float64) @ columns).astype(np.int64)
+    more = _product(Packed.of(factors).signed(np.float64), columns)
     longer, shorter = (more, sums) if len(more) > len(sums) else (sums, more)
     longer[: len(shorter)] += shorter
     return longer

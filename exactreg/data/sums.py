@@ -1,6 +1,6 @@
 """Sums of products of columns, each by the quickest exact route."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
@@ -9,7 +9,7 @@ from operator import add, mul, sub
 from typing import Any
 
 from exactreg.data.columns import Numbers
-from exactreg.exact import ZERO, Matrix, Scalar, divide, ratio, total
+from exactreg.exact import Matrix, Scalar, total
 
 _LONGEST_TOP, _LONGEST_FACTOR = 512, 8_000  # bits, for packed arithmetic
 
@@ -164,32 +164,6 @@ def _packed_quadratic_form(columns: Sequence[Numbers], G: Matrix, n: int) -> Num
         for j in range(i + 1)
     )
     return Numbers(packed.combination(terms, n), bottom**2 * below)
-
-
-def running_rss(columns: Sequence[Numbers], weights: Numbers) -> Iterator[tuple[Scalar, int]]:
-    """The last column is y. For independent columns B, RSS = det([B y]ᵀW[B y])/det(BᵀWB).
-
-    Only the tops are used, since the scale of a column of X changes no fit.
-    """
-    side, scale = len(columns), columns[-1].bottom ** 2 * weights.bottom
-    whole = weights.whole and all(column.whole for column in columns)
-    gram: list[Any] = [0 if whole else ZERO] * side**2
-
-    def part(kept: Sequence[int]) -> Matrix:
-        entries = gram if len(kept) == side else [gram[i * side + j] for i in kept for j in kept]
-        return (Matrix.over if whole else Matrix.of)((len(kept), len(kept)), entries)
-
-    basis: Sequence[int] = ()
-    for w, *row in zip(weights.listed(), *(column.listed() for column in columns), strict=True):
-        weighted = row if w == 1 else [w * entry for entry in row]
-        gram = list(map(add, gram, [a * b for a in weighted for b in row]))
-        if len(basis) < side - 1:
-            basis = part(range(side - 1)).rref()[1]
-        top, bottom = part([*basis, side - 1]).det(), part(basis).det()
-        if whole:
-            yield ratio(top.numerator, bottom.numerator * scale), len(basis)
-        else:
-            yield divide(top, bottom * scale), len(basis)
 
 
 def joined(parts: Sequence[Numbers]) -> Numbers:

@@ -5,20 +5,21 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from exactreg.data import Term
-from exactreg.exact import ZERO, Matrix, Missing, Record, Scalar, divide, reciprocal
+from exactreg.exact import ZERO, Matrix, Missing, Record, Scalar, divide
 from exactreg.models import f_ratio
 from exactreg.models.fit import total_sum_of_squares
 from exactreg.models.model import Model
 from exactreg.models.term_statements import (
-    Cells,
     added_in_words,
     averaged_in_words,
     balanced,
     can_write_out,
+    cell_names,
     equations,
+    shown_cells,
 )
-from exactreg.models.term_tests import Fit, Terms
-from exactreg.notation import Name, Named, Value, call, define, named, relation, sum_of
+from exactreg.models.term_tests import Cells, Fit, Terms
+from exactreg.notation import Name, Named, Value, call, define, lazily, named, relation, sum_of
 from exactreg.notation.tree import Call
 from exactreg.result import Steps, Work, answer, ask, or_missing, title, undefined
 from exactreg.steps import (
@@ -94,7 +95,7 @@ def anova(model: Model, type: Literal[1, 2, 3, "I", "II", "III"] = 1) -> Work:
     yield answer(named("anova", found), shown=lambda: _shown(model, rows, found))
     yield from _setting(terms, rows, kind) if terms else total_sum_of_squares(model)
     yield from _error(model)
-    sections = [list(_section(model, *pair)) for pair in zip(rows, tests, strict=True)]
+    sections = [list(_section(model, kind, *pair)) for pair in zip(rows, tests, strict=True)]
     shown = len(rows) if len(rows) <= _SHOWN_TERMS else 3
     for section in sections[:shown]:
         yield from section
@@ -122,7 +123,7 @@ def _row(terms: Terms, term: Term, kind: int) -> Row:
     ss, df = define("SS", rss0 - rss1), define("q", r1 - r0)
 
     def working() -> Steps:
-        cells = Cells.of(terms)
+        cells = shown_cells(terms)
         if df.value and can_write_out(terms, cells, df.value):
             yield from _stated(terms, cells, terms.added_hypothesis(term, before))
         if _has_short_names(terms):
@@ -159,16 +160,19 @@ def _labels(terms: Terms, fit: Fit) -> list[str]:
 def _averaged(terms: Terms, term: Term) -> Row:
     """The sum of squares of Lβ = 0 is uᵀV⁻¹u, where u estimates Lβ and has covariance σ²V."""
     model, whole = terms.model, terms.type_three_hypothesis(term)
-    L = named("L", whole @ terms.recoding)
-    u = define("u", L * model.b, lambda: L.value @ model.b.value)
-    V = define("V", L * model.G * L.T, lambda: L.value @ model.G.value @ L.value.T)
+    L = lazily("L", lambda: whole @ terms.recoding)
+    if terms.cells is None:
+        u, V = named("u", L.value @ model.b.value), named("V", L.value @ model.G.value @ L.value.T)
+    else:  # there is no need to invert XᵀX
+        C, means = whole.take(None, terms.cells.columns), Matrix.vector(terms.cells.means)
+        u, V = named("u", C @ means), named("V", terms.cells.covariance(C))
     df = named("q", whole.height)
     ss = define(
         "SS", u.T * V**-1 * u, lambda: u.value.dot(V.value.solve(u.value)) if df.value else ZERO
     )
 
     def working() -> Steps:
-        cells = Cells.of(terms)
+        cells = shown_cells(terms)
         if not df.value:
             yield say("No estimable function compares it, and nothing else.")
             return
@@ -184,8 +188,8 @@ def _averaged(terms: Terms, term: Term) -> Row:
             )
             yield given(L)
             yield from (
-                equal(q, q.formula, q.value, status="definition" if model.k > 30 else "checked")
-                for q in (u, V)
+                equal(q, formula, q.value, status="definition" if model.k > 30 else "checked")
+                for q, formula in ((u, L * model.b), (V, L * model.G * L.T))
             )
         yield derive(ss, u**2 / V if df.value == 1 else None)
         yield given(df)
@@ -205,7 +209,7 @@ def _from_cells(cells: Cells, contrasts: Matrix, u: Named[Matrix], V: Named[Matr
         yield equal(V, sum_of(spreads), V.value.at(0))
         return
     C, means = named("C", contrasts), named("m", Matrix.vector(cells.means))
-    D = named("D", Matrix.diagonal([reciprocal(size) for size in cells.sizes]))
+    D = named("D", cells.covariance(Matrix.identity(len(cells.sizes))))
     yield say(
         "That is $C mu = 0$. The means $m$ of the cells have covariance $sigma^2 D$, where $D$ is "
         "diagonal with one over each size. So $u = C m$ has covariance $sigma^2 V$."
@@ -230,9 +234,9 @@ def _stated(terms: Terms, cells: Cells | None, L: Matrix) -> Steps:
 
 def _setting(terms: Terms, rows: list[Row], kind: int) -> Steps:
     yield step(_DEFINITIONS[kind - 1])
-    if cells := Cells.of(terms):
+    if cells := shown_cells(terms):
         size = "weight" if terms.model.is_weighted else "size"
-        entries = zip(cells.levels, cells.names, cells.sizes, cells.means, strict=True)
+        entries = zip(cells.levels, cell_names(cells), cells.sizes, cells.means, strict=True)
         table = [[*levels, *rest] for levels, *rest in entries]
         yield Table([*cells.factors, "true mean", size, "observed mean"], table)
     elif any(term.factors for term in terms.terms):
@@ -259,9 +263,9 @@ def _error(model: Model) -> Steps:
         yield derive(model.s2)
 
 
-def _section(model: Model, row: Row, test: f_ratio.FTest | Missing) -> Steps:
+def _section(model: Model, kind: int, row: Row, test: f_ratio.FTest | Missing) -> Steps:
     if row.df.value:
-        yield step("For {}, the hypothesis is that {}.", row.label, row.words())
+        yield step("For {}, Type {} tests that {}.", row.label, _TYPES[kind - 1], row.words())
     else:
         yield step("{} has no degrees of freedom, so there is nothing to test.", row.label)
     yield from row.working()

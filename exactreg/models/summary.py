@@ -83,7 +83,8 @@ def summary(model: Model) -> Work:
     else:
         yield from finding_errors(model, errors_of(model))
         yield step(
-            "Each $t$ is an estimate over its standard error, and its $p$ is the two tails of a t law with {} degrees of freedom.",
+            "Each $t$ is an estimate over its standard error, and its $p$ is the two tails of a t "
+            "law with {} degrees of freedom.",
             model.df.value,
         )
     if not isinstance(found.fields["r_squared"], Missing):
@@ -143,7 +144,8 @@ def _estimable(model: Model) -> Iterator[Line]:
         model.XtX.value if model.restriction is None else model.XtX.value.above(model.restriction.C)
     )
     yield say(
-        "The {} columns have rank {}, so some coefficients are not estimable. These functions are, and so is every combination of them:",
+        "The {} columns have rank {}, so some coefficients are not estimable. These functions "
+        "are, and so is every combination of them:",
         model.k,
         model.r.value,
     )

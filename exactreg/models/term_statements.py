@@ -6,8 +6,8 @@ from math import lcm, prod
 from typing import Any
 
 from exactreg.data import Term
-from exactreg.exact import Matrix, Scalar, divide
-from exactreg.models.term_tests import Terms
+from exactreg.exact import Matrix, Scalar
+from exactreg.models.term_tests import Cells, Terms
 from exactreg.notation import Name, Node, combination
 from exactreg.steps import Chain, Prose, equal, listing, say
 
@@ -75,33 +75,12 @@ def _has_equal_weights(terms: Terms, term: Term, L: Matrix) -> bool:
     return True
 
 
-class Cells:
-    """The filled cells of a layout whose last term gives each of them a mean of its own."""
+def shown_cells(terms: Terms) -> Cells | None:
+    return terms.cells if terms.model.fit.rank <= _MOST_CELLS else None
 
-    def __init__(self, terms: Terms) -> None:
-        ZtZ, Zty, last = terms.products.XtX, terms.products.Xty, terms.terms[-1]
-        assert Zty is not None
-        self.factors = last.factors
-        filled = [j for j in last.columns if ZtZ.at(j, j) != 0]
-        orders = [
-            list(dict.fromkeys(f))
-            for f in zip(*map(terms.design.levels, last.columns), strict=True)
-        ]
-        self.columns = sorted(
-            filled, key=lambda j: list(map(list.index, orders, terms.design.levels(j)))
-        )
-        self.levels = [terms.design.levels(j) for j in self.columns]
-        self.sizes = [ZtZ.at(j, j) for j in self.columns]
-        self.means = [divide(Zty.at(j), ZtZ.at(j, j)) for j in self.columns]
-        self.names = [Name(f"mu_{','.join(levels)}") for levels in self.levels]
 
-    @classmethod
-    def of(cls, terms: Terms) -> "Cells | None":
-        """None where the model is not such a layout, or is too large to write out."""
-        last = terms.terms[-1]
-        is_layout = not last.covariates and all(map(last.contains, terms.terms[:-1]))
-        is_plain = terms.model.givens.metric is None and terms.model.fit.rank <= _MOST_CELLS
-        return cls(terms) if is_layout and is_plain else None
+def cell_names(cells: Cells) -> list[Name]:
+    return [Name(f"mu_{','.join(levels)}") for levels in cells.levels]
 
 
 def can_write_out(terms: Terms, cells: Cells | None, df: Scalar) -> bool:
@@ -110,7 +89,7 @@ def can_write_out(terms: Terms, cells: Cells | None, df: Scalar) -> bool:
 
 def equations(terms: Terms, cells: Cells | None, L: Matrix) -> Iterator[Chain]:
     """Lβ = 0, in the means of the cells if there are such, with the negative terms moved over."""
-    names = cells.names if cells else [Name(f"beta_{name}") for name in terms.design.names]
+    names = cell_names(cells) if cells else [Name(f"beta_{name}") for name in terms.design.names]
     for row in (L.take(None, cells.columns) if cells else L).rows:
         yield equal(*balanced(row, names), status="definition")
 

@@ -8,7 +8,16 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from exactreg.data import Term
-from exactreg.exact import Matrix, Once, Scalar, divide, remembered
+from exactreg.exact import (
+    Matrix,
+    Once,
+    Scalar,
+    divide,
+    entrywise,
+    reciprocal,
+    remembered,
+    side_by_side,
+)
 from exactreg.models.model import Model
 
 
@@ -18,6 +27,22 @@ class Fit(NamedTuple):
     terms: tuple[Term, ...]
     rss: Scalar
     rank: int
+
+
+class Cells(NamedTuple):
+    """The filled cells of a layout: their columns of Z, levels, sizes (or weights) and means."""
+
+    factors: tuple[str, ...]
+    columns: list[int]
+    levels: list[tuple[str, ...]]
+    sizes: list[Scalar]
+    means: list[Scalar]
+
+    def covariance(self, C: Matrix) -> Matrix:
+        """Of C times the means, over σ²."""
+        spreads = Matrix.vector(map(reciprocal, self.sizes))
+        scaled = (entrywise.product((C.row(i), 1), (spreads, 1)) for i in range(C.height))
+        return C @ side_by_side(scaled, C.width)
 
 
 class Terms:
@@ -35,6 +60,21 @@ class Terms:
         """The three tables of one model share their fits."""
         shared: Once[Terms] = vars(model).setdefault("_terms", Once(lambda: Terms(model)))
         return shared()
+
+    @remembered
+    def cells(self) -> Cells | None:
+        """None unless the last term gives each cell of a layout a mean of its own."""
+        *others, last = self.terms
+        ZtZ, Zty, levels = self.products.XtX, self.products.Xty, self.design.levels
+        is_layout = not last.covariates and all(map(last.contains, others))
+        if not is_layout or self.model.givens.metric is not None or Zty is None:
+            return None
+        orders = [list(dict.fromkeys(f)) for f in zip(*map(levels, last.columns), strict=True)]
+        filled = [j for j in last.columns if ZtZ.at(j, j) != 0]
+        filled.sort(key=lambda j: list(map(list.index, orders, levels(j))))
+        sizes = [ZtZ.at(j, j) for j in filled]
+        means = list(map(divide, map(Zty.at, filled), sizes))
+        return Cells(last.factors, filled, list(map(levels, filled)), sizes, means)
 
     def adjusted_for(self, term: Term, kind: int) -> tuple[Term, ...]:
         """Type I: the terms before it. Type II: those of which it is not a part. Type III: those

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exactreg.data import Design
 from exactreg.data import design as design_module
-from exactreg.exact import Matrix, solution_set, symbol
+from exactreg.exact import Matrix, solution_set, sqrt, symbol
 
 QUICK = settings(max_examples=60, deadline=None, derandomize=True)
 NUMBERS = st.integers(-3, 3) | st.fractions(max_denominator=10**30) | st.integers(-(10**40), 10**40)
@@ -47,6 +47,11 @@ def assert_definitions(made):
     assert made.quadratic(G).entries == tuple(
         sum(G.at(i, j) * r[i] * r[j] for i in range(k) for j in range(k)) for r in rows
     )
+    if X.is_rational and made.y.is_rational:
+        e = (made.y - made.combine(Matrix.vector(b) / 10**30)).entries
+        order, ranks = sorted(range(n), key=lambda i: w[i] * e[i] * abs(e[i])), [0, half, n - 1]
+        found = made.ranked_residuals(Matrix.vector(b) / 10**30, ranks)
+        assert found == [e[order[rank]] * sqrt(w[order[rank]]) for rank in ranks]
     v = [F(i - 2, 10**20 + i % 50) for i in range(n)]
     gram = [tuple(weighted(v, a, b) for b in columns) for a in columns]
     assert made.weighted_gram(Matrix.vector(v)).rows == gram
@@ -83,6 +88,12 @@ def test_running_rss_is_that_of_refitting(rows, formula, weights, backwards):
         assert found == (part.yty - b.dot(part.Xty), part.XtX.rank())
 
 
+def test_running_rss_carries_over_from_block_to_block():
+    made = Design.from_formula("y ~ x", {"x": range(2100), "y": [i % 7 for i in range(2100)]})
+    whole = made.products
+    assert made.running_rss()[-1] == (whole.yty - whole.Xty.dot(whole.XtX.solve(whole.Xty)), 2)
+
+
 def test_symbolic_designs():
     a, y = symbol("a"), Matrix.vector(map(symbol, ["Y1", "Y2", "Y3"]))
     X = Matrix.of((3, 2), [F(1), a, F(1), F(2), F(1), a * a])
@@ -100,6 +111,24 @@ def test_packed_designs_in_several_blocks(tmp_path, monkeypatch, weights):
     made = Design.from_formula("y ~ A*x + I(x^2 - x/3)", path, "sum", weights)
     assert made._y.is_packed
     assert_definitions(made)
+
+
+@pytest.mark.parametrize("large", [100, 10**9])
+def test_residuals_that_differ_only_far_down_are_ranked_rightly(tmp_path, monkeypatch, large):
+    monkeypatch.setattr("exactreg.data.table.LARGE_FILE", large)
+    xs = [(i * 37) % 101 for i in range(303)]
+    text = "y,x\n" + "".join(f"{x + i % 2},{x}\n" for i, x in enumerate(xs))
+    (path := tmp_path / "data.csv").write_text(text, encoding="utf-8")
+    slope, ranks = 1 + F(1, 10**40), [0, 75, 151, 152, 302]
+    e = sorted(x + i % 2 - slope * x for i, x in enumerate(xs))
+    found = Design.from_formula("y ~ 0 + x", path).ranked_residuals(Matrix([slope]), ranks)
+    assert found == [e[rank] for rank in ranks]
+
+
+def test_groups():
+    made = Design.of_groups([2, 1], ("b1", "b2"))
+    assert (made.X, made.products.XtX) == ([[1, 0], [1, 0], [0, 1]], [[2, 0], [0, 1]])
+    assert made.quadratic(made.products.XtX.inverse()) == [F(1, 2), F(1, 2), 1]
 
 
 def test_pure_error():

@@ -6,8 +6,12 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from exactreg.data import Design, read_cells, read_text
+from exactreg.data.cells import Marks, read_column
+from exactreg.data.columns import Factor
 from exactreg.errors import InputError
 
 CLEAN = "größe,g,y\n1.5,café,-2\n20,tea,0.125\n3,café,1250.5\n"
@@ -204,6 +208,23 @@ def test_a_saved_formula_has_its_value(workbook, tmp_path):
             part = old.read(name).replace(b"<v />", b"<v></v>").replace(b"<v/>", b"<v></v>")
             new.writestr(name, part.replace(b"<v></v>", b"<v>0.25</v>"))
     assert [[1, F(1, 4)]] == Design.from_formula("y ~ x", tmp_path / "saved.xlsx").X
+
+
+@given(
+    st.lists(
+        st.from_regex(r"-?[0-9]\.[0-9]", fullmatch=True) | st.text("01-+._ ", max_size=4),
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_cells_are_numbers_just_when_decimal_says_so(cells):
+    values = read_column(cells, Marks()).values
+    try:
+        expected = [0 if c.strip() in ("", ".") else F(Decimal(c.replace("_", "x"))) for c in cells]
+    except ArithmeticError:
+        assert isinstance(values, Factor)
+    else:
+        assert values.values() == expected
 
 
 def test_python_values():
