@@ -1,5 +1,6 @@
 """What every benchmark shares: timing, whole processes, and one row of the table."""
 
+import compileall
 import gc
 import os
 import subprocess
@@ -66,6 +67,9 @@ sys.exit(code)
 
 def process(command, repeats=5, stdin=None):
     """The median time of a whole process, what it printed, and its peak memory."""
+    compileall.compile_dir(
+        ROOT / "exactreg", quiet=1
+    )  # as pip does on installing, for the peers too
     runs = []
     while len(runs) < repeats and sum(run.seconds for run in runs) < 8:
         done = subprocess.run(

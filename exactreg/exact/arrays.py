@@ -19,7 +19,7 @@ def read_matrix(source: Any) -> Matrix:
     items = items_of(source)
     if not items:
         raise InputError("the list is empty", "Give it at least one entry.")
-    if not any(map(is_array, items)):
+    if set(map(type, items)) == {int} or not any(map(is_array, items)):
         return _from_cells((len(items), 1), items, vector=True)
     rows = [items_of(row) if is_array(row) else [row] for row in items]
     require_rectangle([len(row) for row in rows])

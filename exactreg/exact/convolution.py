@@ -1,32 +1,35 @@
 """The distribution of a sum of independent variables on a lattice, as a product of polynomials."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, lcm
 
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
 
 from exactreg import limits
-from exactreg.exact.rational import length, ratio
+from exactreg.exact.rational import from_flint, length, ratio, to_flint
 
-Law = Mapping[Fraction, Fraction]  # the probability of each value
+Law = Sequence[tuple[Fraction, Fraction]]  # values and their probabilities
 
 
-def lattice_sum(laws: Sequence[Law]) -> dict[Fraction, Fraction] | None:
-    """None where the values are spread too thinly for a polynomial to pay."""
-    gaps = {value - low for law in laws for low in [min(law)] for value in law}
-    unit = Fraction(gcd(*(g.numerator for g in gaps)) or 1, lcm(*(g.denominator for g in gaps)))
-    degree = int(sum(max(law) - min(law) for law in laws) / unit)
-    if degree > min(limits.OUTCOMES.most, 200 * sum(map(len, laws))):
+def lattice_sum(laws: Sequence[tuple[Law, int]]) -> Law | None:
+    """The law of a sum of so many copies of each. None if it is too sparse for a polynomial."""
+    lows = [min(law)[0] for law, _ in laws]
+    gaps = [[value - low for value, _ in law] for (law, _), low in zip(laws, lows, strict=True)]
+    every = [gap for found in gaps for gap in found]
+    unit = Fraction(gcd(*(g.numerator for g in every)) or 1, lcm(*(g.denominator for g in every)))
+    degree = int(sum(max(found) * n for found, (_, n) in zip(gaps, laws, strict=True)) / unit)
+    if degree > min(limits.OUTCOMES.most, 200 * sum(len(law) * n for law, n in laws)):
         return None
-    shapes = Counter(tuple(law.items()) for law in laws)
-    bottoms = {shape: lcm(*(p.denominator for _, p in shape)) for shape in shapes}
-    limits.MATRIX_DIGITS.check(degree * sum(length(bottoms[s]) * k for s, k in shapes.items()))
-    product, bottom, start = fmpz_poly([1]), 1, Fraction(0)
-    for shape, times in shapes.items():
-        low = min(shape)[0]
-        weights = {int((value - low) / unit): int(p * bottoms[shape]) for value, p in shape}
-        product *= fmpz_poly([weights.get(i, 0) for i in range(max(weights) + 1)]) ** times
-        bottom, start = bottom * bottoms[shape] ** times, start + low * times
-    return {start + i * unit: ratio(w, bottom) for i, w in enumerate(product.coeffs()) if w}
+    bottoms = [lcm(*(p.denominator for _, p in law)) for law, _ in laws]
+    digits = sum(length(bottom) * n for bottom, (_, n) in zip(bottoms, laws, strict=True))
+    limits.MATRIX_DIGITS.check(degree * digits)
+    product, whole, start = fmpz_poly([1]), fmpz(1), Fraction(0)
+    for (law, copies), low, found, bottom in zip(laws, lows, gaps, bottoms, strict=True):
+        weights = {int(gap / unit): int(p * bottom) for gap, (_, p) in zip(found, law, strict=True)}
+        product *= fmpz_poly([weights.get(i, 0) for i in range(max(weights) + 1)]) ** copies
+        whole, start = whole * fmpz(bottom) ** copies, start + low * copies
+    first, step = to_flint(start), to_flint(unit)
+    return [
+        (from_flint(first + i * step), ratio(w, whole)) for i, w in enumerate(product.coeffs()) if w
+    ]

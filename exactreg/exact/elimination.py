@@ -1,6 +1,7 @@
 """Row reduction for entries that flint's matrices cannot hold: roots and symbols."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from exactreg.exact import provisos
@@ -23,20 +24,27 @@ def can_vanish(value: Scalar) -> bool:
     return bool(found)
 
 
-def reduce_rows(matrix: Sequence[Sequence[Scalar]], width: int) -> Reduction:
-    """Gauss–Jordan elimination. It records no provisos: they all follow from `minor`."""
+def reduce_rows(
+    matrix: Sequence[Sequence[Scalar]], width: int, *, square: bool = False
+) -> Reduction:
+    """Gauss–Jordan elimination. It records no provisos: they all follow from `minor`.
+
+    Pivots that cannot vanish keep that minor free of needless provisos. For a `square` matrix it
+    is the determinant whatever the pivots are, so the simplest will do.
+    """
+    is_risky = (lambda entry: type(entry) is not Fraction) if square else can_vanish
     rows, pivots, minor = [list(row) for row in matrix], list[int](), ONE
-    with provisos.recording(keep=False):
+    with provisos.ignored():
         for column in range(width):
             top = len(pivots)
             candidates = [i for i in range(top, len(rows)) if not is_zero(rows[i][column])]
             if not candidates:
                 continue
-            best = next((i for i in candidates if not can_vanish(rows[i][column])), candidates[0])
+            best = next((i for i in candidates if not is_risky(rows[i][column])), candidates[0])
             rows[top], rows[best] = rows[best], rows[top]
             minor *= rows[top][column] if best == top else -rows[top][column]
             scale = reciprocal(rows[top][column])
-            rows[top] = [entry * scale for entry in rows[top]]
+            rows[top] = [entry and entry * scale for entry in rows[top]]
             for i, row in enumerate(rows):
                 if i != top and not is_zero(factor := row[column]):
                     rows[i] = [

@@ -22,3 +22,8 @@ class Displayed:
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {hooks.display(self, 'latex')}$"
+
+
+def text(value: Any) -> str:
+    """A value inside a message: on one line, and abbreviated if it is long."""
+    return hooks.display(value, "line")

@@ -14,7 +14,7 @@ from exactreg.exact import scalars
 from exactreg.exact.convert import public, scalar, unwrapped
 from exactreg.exact.elimination import reduce_rows
 from exactreg.exact.hooks import Displayed
-from exactreg.exact.rational import ONE, ZERO, ratio, total
+from exactreg.exact.rational import ONE, ZERO, ratio, total, whole
 from exactreg.exact.scalars import Scalar
 
 Shape = tuple[int, int]
@@ -66,7 +66,7 @@ class Matrix(Displayed):
 
     @classmethod
     def vector(cls, entries: Iterable[Scalar]) -> "Matrix":
-        listed = [Fraction(entry) if type(entry) is int else entry for entry in entries]
+        listed = [whole(entry) if type(entry) is int else entry for entry in entries]
         return cls.of((len(listed), 1), listed, vector=True)
 
     @classmethod
@@ -111,7 +111,12 @@ class Matrix(Displayed):
     def entries(self) -> tuple[Scalar, ...]:
         if self._entries is None:
             top, bottom = self.integers()
-            object.__setattr__(self, "_entries", tuple(ratio(n, bottom) for n in top.entries()))
+            fractions = (
+                map(whole, map(int, top.entries()))
+                if bottom == 1
+                else (ratio(n, bottom) for n in top.entries())
+            )
+            object.__setattr__(self, "_entries", tuple(fractions))
         return self._entries or ()
 
     @property
@@ -342,7 +347,7 @@ class Matrix(Displayed):
         if self.is_rational:
             top, bottom = self.integers()
             return ratio(top.det(), bottom**self.height)
-        _, pivots, minor = reduce_rows(self.rows, self.width)
+        _, pivots, minor = reduce_rows(self.rows, self.width, square=True)
         return minor if len(pivots) == self.height else ZERO
 
     def is_semidefinite(self) -> bool:
@@ -363,7 +368,7 @@ class Matrix(Displayed):
             (a, b), (c, d) = self.integers(), right.integers()
             return self._solved(right.shape, lambda: a.solve(c), b, d, right.is_vector)
         side = self.height
-        rows, pivots, minor = reduce_rows(self.beside(right).rows, side)
+        rows, pivots, minor = reduce_rows(self.beside(right).rows, side, square=True)
         if len(pivots) < side:
             raise Undefined(_SINGULAR)
         scalars.require_nonzero(minor)

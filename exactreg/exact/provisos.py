@@ -18,17 +18,31 @@ def note(factors: Iterable["Symbolic"]) -> None:
         record.update(dict.fromkeys(factors))
 
 
-@contextmanager
-def recording(*, keep: bool = True) -> Iterator[Provisos]:
+class recording:
     """Collect the provisos of the work inside. With `keep`, the work around it has them too."""
-    record: Provisos = {}
-    token = _open.set(record)
+
+    def __init__(self, *, keep: bool = True) -> None:
+        self._keep = keep
+
+    def __enter__(self) -> Provisos:
+        self._record: Provisos = {}
+        self._token = _open.set(self._record)
+        return self._record
+
+    def __exit__(self, *error: object) -> None:
+        _open.reset(self._token)
+        if self._keep and self._record:
+            note(self._record)
+
+
+@contextmanager
+def ignored() -> Iterator[None]:
+    """For divisions that are undone, or accounted for elsewhere. Nothing is factored inside."""
+    token = _open.set(None)
     try:
-        yield record
+        yield
     finally:
         _open.reset(token)
-        if keep:
-            note(record)
 
 
 class Once(Generic[T]):
@@ -38,9 +52,11 @@ class Once(Generic[T]):
         self._compute = compute
         self._done: tuple[T, Provisos] | None = None
 
-    @property
-    def ready(self) -> bool:
-        return self._done is not None
+    @classmethod
+    def known(cls, value: T) -> "Once[T]":
+        once = cls(lambda: value)
+        once._done = value, {}
+        return once
 
     def __call__(self) -> T:
         if self._done is None:

@@ -4,7 +4,7 @@ import numbers
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -15,18 +15,29 @@ ZERO, ONE = Fraction(0), Fraction(1)
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 
 
-class _LowestTerms(NamedTuple):
+@numbers.Rational.register
+class _LowestTerms:
     """`Fraction` copies another Rational without Python's quadratic gcd."""
 
-    numerator: int
-    denominator: int
+    __slots__ = ("denominator", "numerator")
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self.numerator, self.denominator = numerator, denominator
 
 
-numbers.Rational.register(_LowestTerms)
+_SMALL = {n: Fraction(n) for n in range(-20, 101)}
+
+
+def whole(integer: int) -> Fraction:
+    """Making a Fraction is slow, and most whole entries are small."""
+    return _SMALL[integer] if integer in _SMALL else Fraction(integer)
 
 
 def from_flint(number: fmpq) -> Fraction:
-    return Fraction(_LowestTerms(int(number.p), int(number.q)))  # type: ignore[arg-type]
+    top, bottom = int(number.p), int(number.q)
+    if bottom == 1:
+        return whole(top)
+    return Fraction(_LowestTerms(top, bottom))  # type: ignore[arg-type]
 
 
 def to_flint(number: Fraction | int) -> fmpq:
@@ -52,11 +63,11 @@ def parse_decimal(text: str) -> Fraction:
     """The exact value of a decimal such as `-1.50e-3`."""
     if not (parts := _DECIMAL.fullmatch(text)):
         raise InputError(f"{text[:40]!r} is not a finite number", "Write it like 1.25 or 5/4.")
-    sign, whole, places, exponent = parts.groups("")
-    limits.DIGITS.check(len(whole + places))
+    sign, units, places, exponent = parts.groups("")
+    limits.DIGITS.check(len(units + places))
     shift = int(fmpz(exponent.lstrip("+") or 0)) - len(places)
     limits.DIGITS.check(abs(shift))
-    return from_flint(fmpz(sign.strip("+") + whole + places) * fmpq(10) ** shift)
+    return from_flint(fmpz(sign.strip("+") + units + places) * fmpq(10) ** shift)
 
 
 def decimal_places(number: Fraction) -> int | None:

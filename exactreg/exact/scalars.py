@@ -11,6 +11,7 @@ from exactreg.errors import InputError, Undefined
 from exactreg.exact import provisos, surd
 from exactreg.exact.approx import Approx, ball, real_sign
 from exactreg.exact.element import Element
+from exactreg.exact.hooks import text
 from exactreg.exact.rational import ONE, ZERO, from_flint, length, to_flint, total
 from exactreg.exact.surd import Surd
 from exactreg.exact.symbolic import Symbolic
@@ -60,7 +61,7 @@ def is_zero(value: Scalar) -> bool:
         value.require_decidable()
     elif not isinstance(value, int | Fraction | Symbolic):
         raise InputError(
-            f"it cannot be decided whether {value} is 0",
+            f"it cannot be decided whether {text(value)} is 0",
             "Use rational numbers, square roots of them, or declared symbols.",
         )
     return isinstance(value, int | Fraction) and not value
@@ -97,7 +98,7 @@ def sign(value: Scalar) -> int | None:
 def compare(a: Scalar, b: Scalar) -> int:
     """The sign of a - b."""
     if (order := sign(a - b)) is None:
-        raise Undefined(f"which of {a} and {b} is larger is not determined")
+        raise Undefined(f"which of {text(a)} and {text(b)} is larger is not determined")
     return order
 
 
@@ -122,11 +123,13 @@ def sqrt(value: Scalar) -> Scalar:
     if hasattr(value, "square_root"):
         return value.square_root()
     if sign(value) == -1:
-        raise Undefined(f"{value} is negative, so it has no real square root")
+        raise Undefined(f"{text(value)} is negative, so it has no real square root")
     if isinstance(value, int | Fraction | Symbolic):
         return surd.root(ONE * value)
     if not is_real(value):
-        raise InputError(f"the root of {value} has no exact form here", "Give the symbols values.")
+        raise InputError(
+            f"the root of {text(value)} has no exact form here", "Give the symbols values."
+        )
     return _denested(value) or Approx(lambda: ball(value).nonnegative_part().sqrt())
 
 
@@ -194,7 +197,7 @@ def linear_parts(value: Scalar, names: list[str]) -> tuple[Scalar, list[Scalar]]
     slopes = [_derivative(value, name) for name in names]
     if any(slope is None or {*symbols_in(slope)} & {*names} for slope in slopes):
         return None
-    with provisos.recording(keep=False):
+    with provisos.ignored():
         return substitute(value, dict.fromkeys(names, ZERO)), slopes
 
 

@@ -86,7 +86,7 @@ def tidy(vector: Matrix) -> Matrix:
     if vector.is_zero:
         return vector
     if not vector.is_rational:
-        with provisos.recording(keep=False):
+        with provisos.ignored():
             for i in range(vector.size):
                 if isinstance(entry := vector.at(i), Symbolic):
                     vector *= entry.denominator
@@ -140,7 +140,7 @@ def generalized_inverse(matrix: Matrix) -> Matrix:
 
 def invertible_part(matrix: Matrix) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The first independent rows and columns, which cross in a largest invertible submatrix."""
-    with provisos.recording(keep=False):  # they come back when the submatrix is inverted
+    with provisos.ignored():  # they come back when the submatrix is inverted
         columns = matrix.rref()[1]
         if len(columns) == matrix.height:
             return tuple(range(matrix.height)), columns

@@ -6,7 +6,8 @@ for a square, the zero test is exact, and no radicand has to be factored.
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import gcd, isqrt
+from functools import cache
+from math import gcd, prod
 from typing import Any
 
 from flint import arb, fmpz
@@ -14,23 +15,24 @@ from flint import arb, fmpz
 from exactreg import limits
 from exactreg.errors import InputError
 from exactreg.exact.element import Element
-from exactreg.exact.rational import ONE, to_flint
+from exactreg.exact.rational import ONE, ratio, to_flint
 from exactreg.exact.symbolic import Symbolic
 
 Radicand = int | Symbolic
 Term = tuple[Radicand, Fraction | Symbolic]  # (r, c) is c·√r; r = 1 holds the rational part
+_FACTORED = 10**24  # radicands below this are factored when they are printed
 
 
 def _whole_root(integer: int) -> int | None:
-    root = isqrt(integer)
-    return root if root * root == integer else None
+    whole = fmpz(integer)
+    return int(whole.isqrt()) if whole.is_square() else None
 
 
 def _root_ratio(a: Radicand, b: Radicand) -> Fraction | None:
     """√a/√b, where that is rational."""
     if isinstance(a, int) and isinstance(b, int):
-        root = _whole_root(a * b)
-        return None if root is None else Fraction(root, b)
+        root = _whole_root(a * b) if a != b else a
+        return None if root is None else ratio(root, b)
     if isinstance(a, Symbolic) and isinstance(b, Symbolic):
         scale = a.terms()[0][1] / b.terms()[0][1]
         if scale > 0 and a == b * scale:
@@ -83,12 +85,24 @@ def root(number: Fraction | Symbolic) -> Any:
 
 
 def _square_part(integer: int) -> int:
-    """The largest number found whose square divides it; past 30 digits, from small primes."""
-    factors = fmpz(integer).factor() if integer < 10**30 else fmpz(integer).factor_smooth(16)
-    part = 1
-    for prime, power in factors:
-        part *= int(prime) ** (int(power) // 2)
-    return part
+    """The largest number found whose square divides it.
+
+    A long one is not factored: small primes are taken out, and what is left may be a square.
+    """
+    if integer < _FACTORED:
+        return prod(int(prime) ** (int(power) // 2) for prime, power in fmpz(integer).factor())
+    rest, part = fmpz(integer), fmpz(1)
+    primes, is_even = rest.gcd(_small_primes()), False
+    while primes > 1:
+        rest //= primes
+        part *= primes if is_even else 1
+        primes, is_even = rest.gcd(primes), not is_even
+    return int(part) * (_whole_root(int(rest)) or 1)
+
+
+@cache
+def _small_primes() -> fmpz:
+    return fmpz.primorial_ui(2**15)
 
 
 class Surd(Element):
@@ -185,4 +199,11 @@ class Surd(Element):
         def part(x: Any) -> Any:
             return x.to_sympy() if isinstance(x, Symbolic) else sympy.Rational(x)
 
-        return sympy.Add(*(part(c) * sympy.sqrt(part(r)) for r, c in self.tidy()))
+        def term(radicand: Radicand, c: Any) -> Any:
+            if isinstance(radicand, Symbolic) or isinstance(c, Symbolic) or radicand < _FACTORED:
+                return part(c) * sympy.sqrt(part(radicand))
+            root = sympy.Pow(radicand, sympy.S.Half, evaluate=False)  # SymPy would try to factor it
+            return root if c == 1 else sympy.Mul(part(c), root, evaluate=False)
+
+        terms = [term(*pair) for pair in self.tidy()]
+        return sympy.Add(*terms) if terms[1:] else terms[0]

@@ -1,10 +1,11 @@
 """Rational functions of symbols, kept in lowest terms so that the zero test is exact."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, gcd, lcm, prod
+from operator import add, sub
 from typing import Any
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
@@ -12,7 +13,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 from exactreg import limits
 from exactreg.exact import provisos
 from exactreg.exact.element import Element
-from exactreg.exact.rational import ONE, from_flint, length, to_flint, total
+from exactreg.exact.rational import ONE, ZERO, from_flint, length, to_flint, total
 
 Monomial = tuple[tuple[str, int], ...]
 POSITIVE = "sigma"  # a standard deviation, and the one symbol with a known sign
@@ -54,12 +55,13 @@ def _reduced(names: tuple[str, ...], top: fmpq_mpoly, bottom: fmpq_mpoly) -> "Sy
     return Symbolic(names, top, bottom)
 
 
-def _times(a: fmpq_mpoly, b: fmpq_mpoly, variables: int) -> fmpq_mpoly:
-    if len(a) * len(b) > limits.TERMS.most:
-        limits.TERMS.check(comb(int(a.total_degree() + b.total_degree()) + variables, variables))
-    product = a * b
-    limits.DEGREE.check(int(product.total_degree()))
-    return product
+def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    degree = int(a.total_degree() + b.total_degree())
+    if degree > limits.DEGREE.most or len(a) * len(b) > limits.TERMS.most:
+        variables = sum(max(pair) > 0 for pair in zip(a.degrees(), b.degrees(), strict=True))
+        limits.DEGREE.check(degree)
+        limits.TERMS.check(comb(degree + variables, variables))
+    return a * b
 
 
 class Symbolic(Element):
@@ -77,27 +79,34 @@ class Symbolic(Element):
         return self._top.project_to_context(ring), self._bottom.project_to_context(ring)
 
     def __add__(self, other: Any) -> Any:
-        if isinstance(other, int | Fraction):
-            return Symbolic(self._names, self._top + self._bottom * to_flint(other), self._bottom)
-        if not isinstance(other, Symbolic):
-            return NotImplemented
+        return self._combined(add, other)
+
+    def __sub__(self, other: Any) -> Any:
+        return self._combined(sub, other)
+
+    def _combined(self, sign: Callable[[Any, Any], Any], other: Any) -> Any:
+        if type(other) is not Symbolic:
+            if not isinstance(other, int | Fraction):
+                return NotImplemented
+            return Symbolic(
+                self._names, sign(self._top, self._bottom * to_flint(other)), self._bottom
+            )
         names = _union(self._names, other._names)
         (a, b), (c, d) = self._in(names), other._in(names)
         if b == d:
-            return _reduced(names, a + c, b)
-        size = len(names)
-        return _reduced(names, _times(a, d, size) + _times(c, b, size), _times(b, d, size))
+            return _reduced(names, sign(a, c), b)
+        return _reduced(names, sign(_times(a, d), _times(c, b)), _times(b, d))
 
     def __mul__(self, other: Any) -> Any:
-        if isinstance(other, int | Fraction):
-            if not other:
-                return Fraction(0)
-            return Symbolic(self._names, self._top * to_flint(other), self._bottom)
-        if not isinstance(other, Symbolic):
-            return NotImplemented
+        if type(other) is not Symbolic:
+            if not isinstance(other, int | Fraction):
+                return NotImplemented
+            return (
+                Symbolic(self._names, self._top * to_flint(other), self._bottom) if other else ZERO
+            )
         names = _union(self._names, other._names)
         (a, b), (c, d) = self._in(names), other._in(names)
-        return _reduced(names, _times(a, c, len(names)), _times(b, d, len(names)))
+        return _reduced(names, _times(a, c), b if d.is_one() else _times(b, d))
 
     def reciprocal(self) -> "Symbolic | Fraction":
         provisos.note(self.zeros())
@@ -105,6 +114,9 @@ class Symbolic(Element):
 
     def raised(self, exponent: int) -> "Symbolic":
         for part in (self._top, self._bottom):
+            if len(part) == 1 and part.leading_coefficient() == 1:
+                limits.DEGREE.check(int(part.total_degree()) * exponent)
+                continue
             degree = int(part.total_degree()) * exponent
             limits.DEGREE.check(degree)
             limits.DIGITS.check(exponent * max(length(from_flint(c)) for c in part.coeffs()))
@@ -147,6 +159,8 @@ class Symbolic(Element):
 
     @property
     def symbols(self) -> tuple[str, ...]:
+        if len(self._names) == 1:
+            return self._names
         degrees = zip(self._names, self._top.degrees(), self._bottom.degrees(), strict=True)
         return tuple(name for name, above, below in degrees if above > 0 or below > 0)
 
@@ -212,6 +226,9 @@ class Symbolic(Element):
     def substitute(self, values: Mapping[str, Any]) -> Any:
         from exactreg.exact.scalars import divide
 
+        if all(type(values.get(name)) is Fraction for name in self._names):
+            point = [to_flint(values[name]) for name in self._names]
+            return divide(from_flint(self._top(*point)), from_flint(self._bottom(*point)))
         top, bottom = (_evaluated(self._terms(p), values) for p in (self._top, self._bottom))
         return divide(top, bottom)
 

@@ -1,11 +1,13 @@
 """Determinants, traces, idempotence and definiteness."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from exactreg import exact
-from exactreg.errors import InputError
+from exactreg.errors import InputError, Undefined
 from exactreg.exact import Matrix, Scalar, provisos
+from exactreg.exact.hooks import text
 from exactreg.linalg.elimination import Tableau, by_hand, unknowns
 from exactreg.notation import Name, Value, call, combination, define, named, sum_of
 from exactreg.notation.tree import Product
@@ -144,12 +146,21 @@ def negative_direction(matrix: Matrix) -> Matrix | None:
     if all(matrix.at(i, j) == 0 for i in range(matrix.height) for j in range(i)):
         bad = [i for i in range(matrix.height) if exact.sign(matrix.at(i, i)) == -1]
         return Matrix.identity(matrix.height).column(bad[0]) if bad else None
-    with provisos.recording(keep=False):
-        if matrix.is_rational and matrix.is_semidefinite():
+    with provisos.ignored():
+        if (trial := _at_a_point(matrix)) and trial.is_rational and trial.is_semidefinite():
             return None
         found = list(squares(matrix))
         bad = [i for i, square in enumerate(found) if exact.sign(square.weight) == -1]
         return _isolating(found, bad[0]) if bad else None
+
+
+def _at_a_point(matrix: Matrix) -> Matrix | None:
+    """The matrix with 1/7 for each symbol, if it has a value there."""
+    values = dict.fromkeys(matrix.symbols, Fraction(1, 7))
+    try:
+        return matrix.map(lambda entry: exact.substitute(entry, values)) if values else matrix
+    except Undefined:
+        return None
 
 
 def _isolating(found: list[Square], chosen: int) -> Matrix:
@@ -164,8 +175,8 @@ def require_symmetric(matrix: Matrix, what: str) -> None:
     if matrix != matrix.T:
         i, j = first_difference(matrix, matrix.T)
         raise InputError(
-            f"{what} is not symmetric: entry ({i + 1}, {j + 1}) is {matrix.at(i, j)}, "
-            f"but entry ({j + 1}, {i + 1}) is {matrix.at(j, i)}",
+            f"{what} is not symmetric: entry ({i + 1}, {j + 1}) is {text(matrix.at(i, j))}, "
+            f"but entry ({j + 1}, {i + 1}) is {text(matrix.at(j, i))}",
             "Make those entries equal.",
         )
 

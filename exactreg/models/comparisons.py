@@ -125,8 +125,7 @@ def lack_of_fit(model: Model) -> Work:
     yield title("Lack-of-fit test")
     testable(model)
     if not model.has_rows_of_y and model.restriction is not None and model.givens.design:
-        unrestricted = LeastSquares(model.products)
-        within, groups = unrestricted.own_rss, model.k
+        within, groups = model.changed(restriction=None).rss.value, model.k
     elif model.givens.metric is not None:
         raise Undefined(
             "pure error needs the ordinary or the weighted fit; give weights instead of a covariance"

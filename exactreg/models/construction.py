@@ -10,6 +10,7 @@ from exactreg import exact, limits
 from exactreg.data import CrossProducts, Design
 from exactreg.errors import InputError, Undefined, at
 from exactreg.exact import Matrix, Scalar
+from exactreg.exact.hooks import text
 from exactreg.linalg.square import negative_direction, require_symmetric
 from exactreg.models.errors_law import VARIANCE, Errors
 from exactreg.models.model import Givens
@@ -190,7 +191,7 @@ def _with_rows(keywords: Keywords, design: Design, **more: Any) -> Givens:
             )
         elif covariance is not None:
             covariance = checked_covariance(keywords.read("covariance", as_matrix), design.n)
-    if design.weights is not None:
+    if design.is_weighted:
         covariance = lambda: design.weights.map(lambda w: VARIANCE / w)  # type: ignore[union-attr]  # noqa: E731
 
     def mean_of(i: int) -> Scalar:
@@ -229,7 +230,7 @@ def _by_products(keywords: Keywords) -> Givens:
         rss = yty - Xty.dot(exact.generalized_inverse(XtX) @ Xty)
         if exact.sign(rss) == -1:
             raise InputError(
-                f"no data have these cross-products: they make RSS = {rss}",
+                f"no data have these cross-products: they make RSS = {text(rss)}",
                 "Check yty, or give more digits.",
             )
 
@@ -253,7 +254,7 @@ def _sample_size(keywords: Keywords, XtX: Matrix, has_ones: bool) -> int:
     with at("n"):
         if has_ones and n is not None and n != XtX.at(0, 0):
             raise InputError(
-                f"it is {n}, but with an intercept the first entry of XtX, {XtX.at(0, 0)}, is n",
+                f"it is {text(n)}, but with an intercept the first entry of XtX, {text(XtX.at(0, 0))}, is n",
                 "Correct one of them.",
             )
         if n is None and not has_ones:
@@ -275,7 +276,7 @@ def _by_groups(keywords: Keywords) -> Givens:
     means, variances = (keywords.vector(key, k, "group") for key in ("means", "variances"))
     if variances is not None and -1 in map(exact.sign, variances.entries):
         raise InputError("a variance is negative", "Check variances.")
-    design = _Groups(sizes, keywords.names(k))
+    design = Design.of_groups(sizes, keywords.names(k))
     XtX = Matrix.diagonal(counts.entries)
     Xty = None if means is None else XtX @ means
     spreads = variances or (Matrix.filled((k, 1), 0) if max(sizes) == 1 else None)
@@ -294,26 +295,3 @@ def _by_groups(keywords: Keywords) -> Givens:
     columns = {heading: column.entries for heading, column in known.items() if column is not None}
     table = Table(["group", *columns], list(zip(design.names, *columns.values(), strict=True)))
     return replace(givens, summaries=summaries if len(columns) > 1 else None, figures=(table,))
-
-
-class _Groups(Design):
-    """The cell-means design, whose rows are made only if a question needs them."""
-
-    def __init__(self, sizes: list[int], names: tuple[str, ...]) -> None:
-        self.sizes, self.names, self.numbers = sizes, names, range(1, sum(sizes) + 1)
-        self._y = self._w = None
-
-    @exact.remembered
-    def _rows(self) -> Design:
-        k = len(self.sizes)
-        limits.ENTRIES.check(self.n * k)
-        cells = [
-            int(j == g) for g, size in enumerate(self.sizes) for _ in range(size) for j in range(k)
-        ]
-        return Design.from_matrix(Matrix.over((self.n, k), cells), None, self.names)
-
-    def _columns(self, rows: Any) -> Any:
-        return self._rows._columns(rows)
-
-    def _predictors(self) -> Any:
-        return self._rows._predictors()

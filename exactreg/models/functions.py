@@ -34,7 +34,7 @@ def function_of(
 ) -> Function:
     """One with more than `longest` terms is written cᵀβ."""
     c = named("c", weights)
-    terms = [(weight, j) for j, weight in enumerate(weights.entries) if weight != 0]
+    terms = [(weight, j) for j, weight in enumerate(weights.entries) if weight]
 
     if terms and exact.sign(terms[0][0]) == -1:  # b − a, not −a + b
         terms.sort(key=lambda term: exact.sign(term[0]) == -1)

@@ -277,7 +277,7 @@ def _column_test(model: Model, rest: Matrix) -> Steps:
         )
         yield equal(X.T * w, 0)
         yield chain(w.T * V * column, "=", w.value.dot(V.value @ column.value), "≠", 0)
-    with exact.provisos.recording(keep=False):
+    with exact.provisos.ignored():
         f = function_of(model, exact.tidy(model.XtX.value.column(j)))
         better = (
             _best_weights(model, f.c.value)

@@ -76,7 +76,7 @@ class Model:
     @property
     def is_weighted(self) -> bool:
         return self.givens.metric is not None or bool(
-            self.givens.design and self.design.weights is not None
+            self.givens.design and self.design.is_weighted
         )
 
     @property

@@ -206,10 +206,16 @@ def _splits(model: Model, rows: Design, least: int) -> Iterator[Split]:
     n, rank, pooled = rows.n, model.fit.rank, model.rss.value
     for cut, ((rss1, r1), (rss2, r2)) in enumerate(split_fits(rows, model.restriction), 1):
         q, df, separate = r1 + r2 - rank, n - r1 - r2, rss1 + rss2
-        if least <= cut <= n - least and q and df and separate != 0:
-            yield Split(
-                (pooled / separate - 1) * Fraction(df, q), model.design.numbers[cut - 1], q, df
-            )
+        if least <= cut <= n - least and q and df and separate:
+            yield Split(_statistic(pooled, separate, q, df), model.design.numbers[cut - 1], q, df)
+
+
+def _statistic(pooled: Scalar, separate: Scalar, q: int, df: int) -> Scalar:
+    """With one reduction to lowest terms, since that is most of the cost of a long scan."""
+    if not type(pooled) is type(separate) is Fraction:
+        return (pooled / separate - 1) * Fraction(df, q)
+    below = pooled.denominator * separate.numerator
+    return exact.ratio((pooled.numerator * separate.denominator - below) * df, below * q)
 
 
 @ask("Tests")

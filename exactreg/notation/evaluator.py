@@ -97,7 +97,7 @@ def maths(text: str) -> Node:
 def named(label: str | Node, value: T) -> Named[T]:
     """A quantity whose value is known."""
     known: Any = exact.scalar(value) if type(value) is int else value
-    return lazily(label, lambda: known)
+    return Named(maths(label) if isinstance(label, str) else label, Once.known(known))
 
 
 def lazily(label: str | Node, compute: Callable[[], T], *, large: bool = False) -> Named[T]:

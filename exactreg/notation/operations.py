@@ -45,10 +45,12 @@ class Identity:
 def describe(value: Any) -> str:
     if isinstance(value, Matrix):
         return value.describe()
+    if isinstance(value, AnySize):
+        return "a matrix of any size"
     if isinstance(value, Record):
         return f"a record (of {', '.join(value.fields)})"
     kinds = {bool: "a yes or no", str: "a text", tuple: "a list", AffineSet: "a set"}
-    kinds |= {Identity: "I with no size", Fraction: "a number"}
+    kinds |= {Identity: "I with no size"}
     fallback = "a number" if is_scalar(value) else f"a {type(value).__name__.lower()}"
     return kinds.get(type(value), fallback)
 
@@ -120,6 +122,18 @@ def product(factors: Sequence[Any]) -> Any:
     return as_scalar(whole) if sum(isinstance(f, Matrix) for f in factors) > 1 else whole
 
 
+def turns(a: Any, b: Any) -> tuple[bool, bool]:
+    """Whether each factor is a vector that must be transposed for the product to exist."""
+    if (
+        not (isinstance(a, Matrix) and isinstance(b, Matrix))
+        or a.width == b.height
+        or 1 in (a.size, b.size)
+    ):
+        return False, False
+    first = a.is_vector and a.height == b.height
+    return first, not first and b.is_vector and b.width == a.width
+
+
 def _matrix_product(a: Matrix, b: Matrix) -> Any:
     if a.width != b.height:
         if (1, 1) in (a.shape, b.shape):
@@ -129,10 +143,7 @@ def _matrix_product(a: Matrix, b: Matrix) -> Any:
                 "a product of two vectors u and v could mean u'*v, a number, or u*v', a matrix",
                 "Add a transpose to say which.",
             )
-        if a.is_vector and a.height == b.height:
-            a = a.T
-        elif b.is_vector and b.width == a.width:
-            b = b.T
+        a, b = (x.T if is_turned else x for x, is_turned in zip((a, b), turns(a, b), strict=True))
     return a @ b
 
 

@@ -94,13 +94,14 @@ def _root_term(radicand: Any, coefficient: Any) -> Node:
     return _fraction(coefficient, [root], [])
 
 
-def _is_greek(terms: _Terms) -> bool:
-    return all(name in GREEK for monomial, _ in terms for name, _ in monomial)
+def _is_fractional(terms: _Terms) -> bool:
+    """Whether its symbols are the kind that stand for correlations and probabilities."""
+    return all(name in GREEK or name in ("p", "q") for monomial, _ in terms for name, _ in monomial)
 
 
 def _polynomial(terms: _Terms) -> Node:
-    """Highest degree first and led by a positive term: n − k; but 1 + 2ρ + ρ² in Greek letters."""
-    ordered = list(reversed(terms)) if _is_greek(terms) and not terms[-1][0] else list(terms)
+    """Highest degree first and led by a positive term: n − k; but 1 + 2ρ + ρ²."""
+    ordered = list(reversed(terms)) if _is_fractional(terms) and not terms[-1][0] else list(terms)
     if ordered[0][1] < 0:
         ordered.sort(key=lambda term: term[1] < 0)
     return sum_of(
@@ -127,7 +128,7 @@ def _rational_function(value: Symbolic, *last: Node) -> Node:
     for i, (part, _) in enumerate(factors):  # 1 − ρ and n − k, not ρ − 1 and k − n
         negative = [monomial for monomial, c in part if c < 0]
         has_size = any(name[0] == "n" for monomial in negative for name, _ in monomial)
-        if has_size or (() in negative and _is_greek(part)):
+        if has_size or (() in negative and _is_fractional(part)):
             turn(i)
     mixed = [i for i, (p, k) in enumerate(factors) if k % 2 and len({c < 0 for _, c in p}) == 2]
     if constant < 0 and mixed:
@@ -149,7 +150,7 @@ def _factored_matrix(matrix: Matrix) -> Node:
     factor = _common_factor(matrix)
     if factor == 1:
         return _matrix(matrix)
-    with provisos.recording(keep=False):
+    with provisos.ignored():
         rest = _matrix(matrix / factor)
     if matrix.is_vector and isinstance(factor, Fraction):
         return rest / spell(1 / factor)
@@ -171,7 +172,7 @@ def _common_factor(matrix: Matrix) -> Any:
         return 1
     powers = [dict(entry.factors()[1]) for entry in entries]
     shared: Any = exact.ONE
-    with provisos.recording(keep=False):
+    with provisos.ignored():
         for factor in {factor: None for found in powers for factor in found}:
             shared *= factor ** min(found.get(factor, 0) for found in powers)
         if isinstance(spell(entries[0] / shared), t.Negative):

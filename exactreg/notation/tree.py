@@ -1,9 +1,10 @@
 """Unevaluated mathematics. What is read, evaluated, checked and printed is one of these trees."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, TypeVar
+from operator import attrgetter
+from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
 from exactreg.errors import Span
 from exactreg.exact import Once
@@ -11,12 +12,32 @@ from exactreg.exact import Once
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass_transform(field_specifiers=(field,))
+def _kind(cls: type[T]) -> type[T]:
+    """A dataclass that takes equality, hash and repr from Node; generating them slows start-up."""
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    made: Any = dataclass(eq=False, repr=False)(cls)
+    made._compared = attrgetter("__class__", *(f.name for f in fields(made) if f.compare))
+    return made  # type: ignore[no-any-return]
+
+
+@_kind
 class Node:
-    """Python's operators build larger trees; any other operand becomes a `Value`."""
+    """Never changed once made. Operators build larger trees; other operands become a `Value`."""
 
     span: Span | None = field(default=None, kw_only=True, compare=False, repr=False)
     branches: ClassVar[tuple[str, ...]] = ()  # the fields that hold subtrees
+    _compared: ClassVar[Any]
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._compared(self) == self._compared(other)
+
+    def __hash__(self) -> int:
+        return hash(self._compared(self))
+
+    def __repr__(self) -> str:
+        shown = (repr(getattr(self, f.name)) for f in fields(self) if f.repr)
+        return f"{type(self).__name__}({', '.join(shown)})"
 
     def __add__(self, other: Any) -> "Node":
         return Sum((*(self.terms if isinstance(self, Sum) else [self]), node(other)))
@@ -53,7 +74,7 @@ class Node:
         return Transpose(self)
 
 
-@dataclass(frozen=True)
+@_kind
 class Number(Node):
     """A rational that is not negative, and its text if somebody typed it."""
 
@@ -61,7 +82,7 @@ class Number(Node):
     typed: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
+@_kind
 class Name(Node):
     """`beta1` prints as β₁, `h_55` as h₅₅. A `verbatim` name, such as a column's, prints as is."""
 
@@ -73,12 +94,12 @@ class Symbol(Name):
     """The name of a symbol inside a value. The coefficients `b1`, `b2`, … print as β."""
 
 
-@dataclass(frozen=True)
+@_kind
 class Text(Node):
     text: str
 
 
-@dataclass(frozen=True)
+@_kind
 class Value(Node):
     """A computed value, printed as `spell` writes it. `plain` pulls out no common factor."""
 
@@ -86,19 +107,19 @@ class Value(Node):
     plain: bool = False
 
 
-@dataclass(frozen=True)
+@_kind
 class Sum(Node):
     terms: tuple[Node, ...]
     branches = ("terms",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Negative(Node):
     operand: Node
     branches = ("operand",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Product(Node):
     """`dotted` factors are never run together, so a·b cannot be taken for the name ab."""
 
@@ -107,27 +128,27 @@ class Product(Node):
     branches = ("factors",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Quotient(Node):
     top: Node
     bottom: Node
     branches = ("top", "bottom")
 
 
-@dataclass(frozen=True)
+@_kind
 class Power(Node):
     base: Node
     exponent: Node
     branches = ("base", "exponent")
 
 
-@dataclass(frozen=True)
+@_kind
 class Transpose(Node):
     operand: Node
     branches = ("operand",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Call(Node):
     """`function`, if given, evaluates it; otherwise the name is one of the evaluator's own."""
 
@@ -137,7 +158,7 @@ class Call(Node):
     branches = ("arguments",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Index(Node):
     """Counts from 1."""
 
@@ -146,7 +167,7 @@ class Index(Node):
     branches = ("operand", "indices")
 
 
-@dataclass(frozen=True)
+@_kind
 class Field(Node):
     """`record.name`, or with arguments `model.name(…)`."""
 
@@ -156,7 +177,7 @@ class Field(Node):
     branches = ("operand", "arguments")
 
 
-@dataclass(frozen=True)
+@_kind
 class Vector(Node):
     """A column, written (1, 2). In `square` brackets, its entries may turn out to be blocks."""
 
@@ -165,7 +186,7 @@ class Vector(Node):
     branches = ("entries",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Grid(Node):
     """Entries or blocks, written [1 2; 3 4]. `bar` draws a line before that column."""
 
@@ -174,7 +195,7 @@ class Grid(Node):
     branches = ("rows",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Braces(Node):
     """`span{…}`, or a set listed as `{…}`."""
 
@@ -183,7 +204,7 @@ class Braces(Node):
     branches = ("members",)
 
 
-@dataclass(frozen=True)
+@_kind
 class Relation(Node):
     """Sides joined by = ≠ < ≤ > ≥ ∈ ∉ ~, or by `and`, `or` and the conditioning bar."""
 
@@ -192,7 +213,7 @@ class Relation(Node):
     branches = ("sides",)
 
 
-@dataclass(frozen=True, eq=False)
+@_kind
 class Named(Node, Generic[T]):
     """A named quantity: it prints as its label and evaluates to its value, found on first use.
 
@@ -201,8 +222,8 @@ class Named(Node, Generic[T]):
     """
 
     label: Node
-    compute: Once[T]
-    formula: Node | None = None
+    compute: Once[T] = field(repr=False)
+    formula: Node | None = field(default=None, repr=False)
     large: bool = False
     source: Any = field(default=None, repr=False)
 

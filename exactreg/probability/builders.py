@@ -6,14 +6,16 @@ from typing import Annotated, Any
 from exactreg import exact, limits
 from exactreg.errors import InputError
 from exactreg.exact import Matrix, Scalar
+from exactreg.exact.hooks import text
 from exactreg.linalg.square import negative_direction, require_symmetric
 from exactreg.notation import Identity, Named, call
-from exactreg.notation.operations import as_scalar
-from exactreg.probability.sources import Binomial, Finite, Moments, split_scale
+from exactreg.notation.operations import as_scalar, whole_number
+from exactreg.probability.sources import Binomial, Finite, Moments
 from exactreg.probability.variables import Random, atoms_in
 from exactreg.result import (
     AnyArg,
     MatrixArg,
+    NumberArg,
     Scope,
     VectorArg,
     as_matrix,
@@ -33,17 +35,19 @@ def fixed(value: Any, role: str) -> Any:
 def _as_chance(quantity: Named[Any], scope: Scope) -> Scalar:
     p = fixed(as_number(quantity, scope).value, "a probability")
     if -1 in (exact.sign(p), exact.sign(1 - p)):
-        raise InputError(f"the probability {p} is not between 0 and 1", "Write 30% as 0.3.")
+        raise InputError(f"the probability {text(p)} is not between 0 and 1", "Write 30% as 0.3.")
     return p
 
 
 def _as_chances(quantity: Named[Any], scope: Scope) -> tuple[Scalar, ...]:
     weights = fixed(as_vector(quantity, scope).value, "a probability").entries
     if negative := [w for w in weights if exact.sign(w) == -1]:
-        raise InputError(f"the probability {negative[0]} is negative", "Use weights from 0 to 1.")
+        raise InputError(
+            f"the probability {text(negative[0])} is negative", "Use weights from 0 to 1."
+        )
     if (whole := exact.total(weights)) != 1:
         raise InputError(
-            f"the probabilities sum to {whole}, not 1",
+            f"the probabilities sum to {text(whole)}, not 1",
             "Correct them; write a third as 1/3, not 0.33.",
         )
     return tuple(weights)
@@ -61,24 +65,28 @@ def _table(rows: list[tuple[Scalar, ...]], probabilities: tuple[Scalar, ...]) ->
             "Give one probability for each outcome.",
         )
     limits.OUTCOMES.check(len(rows))
-    fixed(Matrix.vector(value for row in rows for value in row), "an outcome")
+    fixed(Matrix.vector([value for row in rows for value in row]), "an outcome")
     return Finite(list(zip(rows, probabilities, strict=True))).vector()
 
 
 def _made_by(vector: Matrix, name: str, *arguments: Any) -> Random:
     variable: Random = vector.at(0)
-    variable.atom.source.description = call(name, *arguments)
+    variable.atom.source.description = lambda: call(name, *arguments)
     return variable
 
 
 @ask("Random variables")
-def choice(first: VectorArg, *more: VectorArg) -> Random:
+def choice(first: AnyArg, *more: AnyArg) -> Random:
     """One of these values, each equally likely."""
-    if more and any(part.value.size > 1 for part in (first, *more)):
-        raise InputError("choice takes numbers", "For a random vector, use joint.")
-    values = [(value,) for part in (first, *more) for value in part.value.entries]
-    vector = _table(values, (Fraction(1, len(values)),) * len(values))
-    return _made_by(vector, "choice", *(value for (value,) in values))
+    if more:
+        values = [
+            x if type(x := part.value) is Fraction else as_number(part, Scope()).value
+            for part in (first, *more)
+        ]
+    else:
+        values = list(as_vector(first, Scope()).value.entries)
+    vector = _table([(value,) for value in values], (Fraction(1, len(values)),) * len(values))
+    return _made_by(vector, "choice", *values)
 
 
 @ask("Random variables")
@@ -101,13 +109,15 @@ def bernoulli(p: Chance) -> Random:
 
 
 @ask("Random variables")
-def binomial(n: int, p: Chance) -> Random:
+def binomial(n: NumberArg, p: Chance) -> Random:
     """The number of successes in n independent trials."""
-    if n < 0:
-        raise InputError("the number of trials cannot be negative", "Use 0 or more.")
-    limits.OUTCOMES.check(n + 1, "Use fewer trials.")
-    source = Finite([((n * p,), exact.ONE)]) if p in (0, 1) else Binomial(n, p)
-    return _made_by(source.vector(), "binomial", n, p)
+    trials = fixed(n.value, "the number of trials")
+    if not exact.symbols_in(trials):
+        if whole_number(trials, "the number of trials") < 0:
+            raise InputError("the number of trials cannot be negative", "Use 0 or more.")
+        limits.OUTCOMES.check(int(trials) + 1, "Use fewer trials.")
+    source = Finite([((trials * p,), exact.ONE)]) if p in (0, 1) else Binomial(trials, p)
+    return _made_by(source.vector(), "binomial", trials, p)
 
 
 def checked_covariance(matrix: Matrix, size: int) -> Matrix:
@@ -118,10 +128,10 @@ def checked_covariance(matrix: Matrix, size: int) -> Matrix:
             "Give it a row and a column for each entry; diag(...) builds a diagonal one.",
         )
     require_symmetric(fixed(matrix, "a covariance"), "the covariance")
-    if (x := negative_direction(split_scale(matrix)[1])) is not None:
+    if (x := negative_direction(matrix)) is not None:
         raise InputError(
-            f"the covariance is not positive semidefinite: the combination with weights {x} "
-            f"would have variance {x.dot(matrix @ x)}",
+            f"the covariance is not positive semidefinite: the combination with weights {text(x)} "
+            f"would have variance {text(x.dot(matrix @ x))}",
             "Check its entries; no correlation can be beyond ±1.",
         )
     return matrix.as_matrix()

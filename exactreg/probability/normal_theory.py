@@ -201,7 +201,7 @@ def _chi_square_steps(
         )
 
 
-def _law(family: str, df: list[Scalar], noncentrality: Scalar, **more: Any) -> Any:
+def law_answer(family: str, df: list[Scalar], noncentrality: Scalar, **more: Any) -> Any:
     fields = {"family": family, "df": Matrix.vector(df), "noncentrality": noncentrality, **more}
     return answer(record("law", **{name: named(name, value) for name, value in fields.items()}))
 
@@ -244,7 +244,7 @@ def law(Z: VariableArg) -> Work:
         is_vector = isinstance(Z.value, Matrix)
         centre = Z.value.map(mean) if is_vector else mean(Z.value)
         spread = covariance_matrix(entries, entries) if is_vector else covariance(Z.value, Z.value)
-        yield _law(
+        yield law_answer(
             "normal", [], Missing("a normal law has no noncentrality"), mean=centre, variance=spread
         )
         yield step("It is linear in normal variables, so it is normal {}.", facts.NORMAL_LINEAR)
@@ -263,7 +263,7 @@ def law(Z: VariableArg) -> Work:
                 "it is {} times a chi-square, and not one itself; divide it by that", found.scale
             )
         else:
-            yield _law("chi_square", [found.df], found.noncentrality)
+            yield law_answer("chi_square", [found.df], found.noncentrality)
         yield from _setting(normals)
         yield from _chi_square_steps(normals, Z, found, "Aa")
 
@@ -295,9 +295,9 @@ def _ratio_law(normals: Normals, top: Scalar, bottom: Random) -> Work:
             exact.sqrt(excess) if is_t else excess, "a t" if is_t else "an F",
         )  # fmt: skip
     elif above is None:
-        yield _law("t", [below.df], form.c / exact.sqrt(sizes[0]))
+        yield law_answer("t", [below.df], form.c / exact.sqrt(sizes[0]))
     else:
-        yield _law("F", [above.df, below.df], above.noncentrality)
+        yield law_answer("F", [above.df, below.df], above.noncentrality)
     yield from _setting(normals)
     if above is None:
         yield step(

@@ -1,5 +1,6 @@
 """Joint distributions of finite variables. Independent parts are convolved, not enumerated."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cmp_to_key
@@ -46,14 +47,17 @@ def joint_law(variables: Sequence[Scalar]) -> Joint:
     functions = [a for v in variables for m in terms_of(v) for a, _ in m if isinstance(a, Function)]
     if functions:
         return _through(list(dict.fromkeys(functions)), variables)
-    laws = [_enumerated(part, sources) for sources, part in _independent_parts(variables)]
-    if (
-        len(variables) == 1
-        and len(laws) > 1
-        and all(type(v) is type(p) is Fraction for law in laws for (v,), p in law.items())
-    ):
-        if summed := lattice_sum([{v: p for (v,), p in law.items()} for law in laws]):
-            return {(value,): p for value, p in summed.items()}
+    laws = _laws_of_parts(variables)
+    distinct = {id(law): law for law in laws}
+    is_rational = all(
+        type(v[0]) is type(p) is Fraction for law in distinct.values() for v, p in law.items() if v
+    )
+    if len(variables) == 1 and len(laws) > 2 and is_rational:
+        times = Counter(map(id, laws))
+        if summed := lattice_sum(
+            [([(v, p) for (v,), p in law.items()], times[key]) for key, law in distinct.items()]
+        ):
+            return {(value,): p for value, p in summed}
     law = laws[0]
     for other in laws[1:]:
         limits.OUTCOMES.check(len(law) * len(other) // 5, _REMEDY)
@@ -61,6 +65,21 @@ def joint_law(variables: Sequence[Scalar]) -> Joint:
             (tuple(map(add, u, v)), p * q) for u, p in law.items() for v, q in other.items()
         )
     return law
+
+
+def _laws_of_parts(variables: Sequence[Scalar]) -> list[Joint]:
+    """A part just like the one before it, as in a sum of many dice, shares its law."""
+    laws: list[Joint] = []
+    previous = None
+    for sources, part in _independent_parts(variables):
+        terms = [
+            [([(sources.index(a.source), a.index, k) for a, k in m], c) for m, c in p.items()]
+            for p in part
+        ]
+        shape = terms, [source.outcomes for source in sources]
+        laws.append(laws[-1] if shape == previous else _enumerated(part, sources))
+        previous = shape
+    return laws
 
 
 def _gathered(outcomes: Any) -> Joint:

@@ -1,8 +1,8 @@
 """Sources of randomness. Different sources are independent; the coordinates of one need not be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from math import prod
 from typing import Any
@@ -25,16 +25,26 @@ Outcome = tuple[tuple[Scalar, ...], Scalar]  # the values of the coordinates, an
 
 
 class Source:
-    description: Node | None = None  # the call that made it
+    description: Callable[[], Node] | None = None  # the call that made it
 
     def __init__(self, size: int, letter: str = "") -> None:
         self.size, self._letter, self._place = size, letter, reserve()
-        self.coordinate = cache(self._coordinate)
-        self.moment = cache(self._moment)
-        self.pair = cache(self._pair)
+        self._known: dict[Any, Any] = {}  # coordinates, moments and covariances, once found
 
-    def _coordinate(self, i: int) -> Coordinate:
-        return Coordinate(self, i, self._letter and f"{self._letter}{i + 1}", self._place + i)
+    def _remembered(self, key: Any, compute: Callable[..., Any], *arguments: Any) -> Any:
+        if key not in self._known:
+            self._known[key] = compute(*arguments)
+        return self._known[key]
+
+    def coordinate(self, i: int) -> Any:
+        name = self._letter and f"{self._letter}{i + 1}"
+        return self._remembered(i, Coordinate, self, i, name, self._place + i)
+
+    def moment(self, monomial: Monomial) -> Scalar:
+        return self._remembered(monomial, self._moment, monomial)
+
+    def pair(self, a: Monomial, b: Monomial) -> Scalar:
+        return self._remembered((a, b), self._pair, a, b)
 
     def vector(self) -> Matrix:
         return Matrix.vector(self.coordinate(i).variable for i in range(self.size))
@@ -57,10 +67,7 @@ class Source:
 class Finite(Source):
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         super().__init__(len(outcomes[0][0]))
-        law: dict[tuple[Scalar, ...], Scalar] = {}
-        for values, probability in outcomes:
-            law[values] = law[values] + probability if values in law else probability
-        self.outcomes: Sequence[Outcome] = [(values, p) for values, p in law.items() if p]
+        self.outcomes: Sequence[Outcome] = [outcome for outcome in outcomes if outcome[1]]
 
     def __len__(self) -> int:
         return len(self.outcomes)
@@ -75,19 +82,21 @@ class Finite(Source):
 class Binomial(Finite):
     """Its table is made only when a question needs it, which its moments do not."""
 
-    def __init__(self, n: int, p: Scalar) -> None:
+    def __init__(self, n: Scalar, p: Scalar) -> None:
         Source.__init__(self, 1)
         self.n, self.p = n, p
 
     def __len__(self) -> int:
-        return self.n + 1
+        return limits.OUTCOMES.most if exact.symbols_in(self.n) else int(self.n) + 1
 
     @cached_property
     def outcomes(self) -> Sequence[Outcome]:  # type: ignore[override]
-        n, p = self.n, self.p
+        if exact.symbols_in(self.n):
+            raise Undefined("the number of trials is a symbol, so the outcomes cannot be listed")
+        n, p = int(self.n), self.p
         if isinstance(p, Fraction):
             limits.MATRIX_DIGITS.check(n * n * exact.length(p), "Use fewer trials.")
-        with exact.provisos.recording(keep=False):  # each division is undone by the power before it
+        with exact.provisos.ignored():  # each division is undone by the power before it
             odds, first = exact.divide(p, 1 - p), exact.power(1 - p, Fraction(n))
         weights = accumulate(
             range(n), lambda w, k: w * (odds * Fraction(n - k, k + 1)), initial=first
@@ -169,5 +178,5 @@ def split_scale(matrix: Matrix) -> tuple[Scalar, Matrix]:
     if matrix.is_rational:
         return ONE, matrix
     variance = exact.symbol("sigma") ** 2
-    rest = matrix.map(lambda entry: entry and entry / variance)
+    rest = matrix * exact.reciprocal(variance)
     return (ONE, matrix) if "sigma" in rest.symbols else (variance, rest)

@@ -110,7 +110,10 @@ class Random(Element):
     def __add__(self, other: Any) -> Any:
         if (other := _operand(other)) is None:
             return NotImplemented
-        return polynomial([*self.terms.items(), *terms_of(other).items()])
+        if self.terms.keys().isdisjoint(more := terms_of(other)):
+            limits.TERMS.check(len(self.terms) + len(more))
+            return Random({**self.terms, **more})
+        return polynomial([*self.terms.items(), *more.items()])
 
     def __sub__(self, other: Any) -> Any:
         return NotImplemented if (other := _operand(other)) is None else self + -other

@@ -88,7 +88,9 @@ def in_terms_of_errors(*variables: Named[Any]) -> Steps:
     values = [variable.value for variable in variables]
     made = [s for s in sources_in(*values) if s.description and s.coordinate(0).weak]
     if 0 < len(made) <= _FEW:
-        names = (equal(s.coordinate(0).variable, s.description, status="definition") for s in made)
+        names = (
+            equal(s.coordinate(0).variable, s.description(), status="definition") for s in made
+        )
         yield step("Let {}.", listing(names))
     lines = {}
     for variable in variables:
@@ -111,7 +113,7 @@ def _basic_mean(variable: Random) -> Any:
     if isinstance(origin, Binomial) and degree(monomial) == 1:
         return equal(
             quantity,
-            because(Value(Fraction(origin.n)) * origin.p, "$n*p$ {}", facts.BINOMIAL),
+            because(Value(origin.n) * origin.p, "$n*p$ {}", facts.BINOMIAL),
             quantity.value,
         )
     if not isinstance(origin, Finite) or len(origin) > SMALL_TABLE:
@@ -221,7 +223,7 @@ def _basic_covariance(first: Random, second: Random) -> Steps:
     if len(sources) > 1:
         yield equal(quantity, because(0, "they are independent {}", facts.INDEPENDENT_PRODUCT))
     elif isinstance(origin := sources[0], Binomial):
-        formula = Value(Fraction(origin.n)) * origin.p * (1 - origin.p)
+        formula = Value(origin.n) * origin.p * (1 - origin.p)
         yield equal(quantity, because(formula, "$n*p*(1 - p)$ {}", facts.BINOMIAL), quantity.value)
     elif has_small_table(first, second):
         yield from map(_basic_mean, [first, *[second] * (second is not first), first * second])

@@ -170,7 +170,7 @@ def _named(operation: RowOperation) -> Node:
         return relation(target, "↔", source)
     if operation.kind == "add":
         return relation(target, "←", target + scaled(operation.factor, source))
-    with exact.provisos.recording(keep=False):
+    with exact.provisos.ignored():
         divisor = 1 / operation.factor
     by_division = getattr(divisor, "denominator", None) == 1 and exact.sign(divisor) != -1
     return relation(

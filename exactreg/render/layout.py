@@ -15,7 +15,7 @@ from exactreg.render import equations
 from exactreg.render.boxes import Box, row
 from exactreg.render.breaking import Measure
 from exactreg.render.document import Block, Document, Inline, Section
-from exactreg.render.quoting import outcomes
+from exactreg.render.quoting import lemmas, outcomes
 from exactreg.render.terminal_maths import draw
 from exactreg.render.typeset import MOST_DIGITS, Typesetter
 from exactreg.steps import (
@@ -30,6 +30,7 @@ from exactreg.steps import (
     Step,
     Table,
     chain,
+    listing,
     say,
 )
 
@@ -96,8 +97,14 @@ class Layout:
         if origins and set(origins) == {origins[0]} and origins[0] not in (None, self.question):
             yield d.Paragraph((f"The steps are those of question {origins[0]}.",))
             return
-        numbers = count(1)
-        for origin, run in groupby(range(len(steps)), origins.__getitem__):
+        numbers, known = count(1), lemmas(steps, origins)
+        if cited := [i for i in known if known[i] and origins[i] != self.question]:
+            sources = list(dict.fromkeys(origins[i] for i in cited))
+            opening = say("From question{} {}:", "s" * (len(sources) > 1), listing(sources))
+            body = tuple(self.lines([line for i in cited for line in known[i]], room - 4))
+            yield d.Numbered(next(numbers), self.inline(opening), body)
+        rest = (i for i in range(len(steps)) if i not in known)
+        for origin, run in groupby(rest, origins.__getitem__):
             places = list(run)
             if origin == self.question:
                 continue

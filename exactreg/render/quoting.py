@@ -21,6 +21,22 @@ def outcomes(steps: Sequence[Step], later: Sequence[Step]) -> list[Line]:
     return list(map(_without_working, needed or results[-1:]))
 
 
+def lemmas(steps: Sequence[Step], origins: Sequence[str | None]) -> dict[int, list[Line]]:
+    """For each step of a proof that was made before: its result, if anything new rests on it."""
+    used = {use for step in steps for use in step.uses or ()}
+    fresh = (step for step, origin in zip(steps, origins, strict=True) if origin is None)
+    needed = {use for step in fresh for use in step.uses or ()}
+    return {
+        i: _result(step) if step.sentence in needed or step.sentence not in used else []
+        for i, (step, origin) in enumerate(zip(steps, origins, strict=True))
+        if origin is not None and step.uses is not None
+    }
+
+
+def _result(step: Step) -> list[Line]:
+    return [_without_working(line) for line in step.lines if _is_equation(line)] or [step.sentence]
+
+
 def _is_equation(line: Line) -> bool:
     return isinstance(line, Chain) and {link.relation for link in line.links} == {"="}
 

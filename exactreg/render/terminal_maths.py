@@ -1,6 +1,7 @@
 """Boxes as lines of characters. Their widths also measure a box for every other printer."""
 
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from exactreg.notation.letters import GREEK, SUBSCRIPTS, SUPERSCRIPTS
@@ -72,6 +73,7 @@ def beside(*pictures: Picture) -> Picture:
     return Picture(tuple(map("".join, zip(*padded, strict=True))), above)
 
 
+@lru_cache(maxsize=4096, typed=True)  # the layout measures each box several times
 def draw(box: Box, *, ascii: bool = False) -> Picture:
     def text(characters: str) -> Picture:
         return Picture((to_ascii(characters) if ascii else characters,))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
 from exactreg.errors import InputError, nearest
 from exactreg.exact import Matrix, Once, Scalar, is_scalar
-from exactreg.notation import Identity, Named
+from exactreg.notation import AnySize, Identity, Named
 from exactreg.notation.operations import as_scalar, defined, describe, whole_number
 from exactreg.result.work import Steps
 from exactreg.steps import derive, given
@@ -26,11 +27,16 @@ class Argument(Named[Any]):
 
 def holding(quantity: Named[Any], value: Any) -> Named[Any]:
     """The same quantity, with its value in another form."""
-    return quantity if value is quantity.value else replace(quantity, compute=Once(lambda: value))
+    return quantity if value is quantity.value else replace(quantity, compute=Once.known(value))
 
 
 def as_matrix(quantity: Named[Any], scope: "Scope") -> Named[Matrix]:
     value = quantity.value
+    if isinstance(value, AnySize):
+        raise InputError(
+            "this ask needs a matrix with entries, not one of any size",
+            "At any size, ask prove, trace, rank, inverse, E, Cov or law.",
+        )
     if isinstance(value, Identity):
         raise InputError("the size of I is not known here", "Write it, as in I(3).")
     if not isinstance(value, Matrix) and not is_scalar(value):
@@ -68,18 +74,22 @@ NumberArg = Annotated[Named[Scalar], as_number]
 AnyArg = Named[Any]
 
 
+@cache
 def essential(annotation: Any) -> Any:
     """An annotation without its `| None`."""
     options = get_args(annotation)
     return options[0] if len(options) == 2 and options[1] is type(None) else annotation
 
 
+@cache
 def takes_text(annotation: Any) -> bool:
     return essential(annotation) is str or get_origin(essential(annotation)) is Literal
 
 
 def converted(quantity: Named[Any], annotation: Any, scope: "Scope") -> Any:
     """`int`, `str` and `Literal` parameters take plain values; the others, named quantities."""
+    if annotation is AnyArg:
+        return quantity
     kind, value = essential(annotation), quantity.value
     if kind is int:
         return whole_number(value, "this")

@@ -1,7 +1,9 @@
 """The asks of plain arithmetic, and the derivation of any expression that is not a single ask."""
 
+from contextlib import suppress
 from typing import Any
 
+from exactreg import exact
 from exactreg.errors import InputError
 from exactreg.exact import AffineSet, Matrix, Record, is_scalar
 from exactreg.notation import (
@@ -18,7 +20,7 @@ from exactreg.notation import (
     walk,
 )
 from exactreg.notation import tree as t
-from exactreg.notation.operations import describe, diagonal
+from exactreg.notation.operations import add, describe, diagonal, negate
 from exactreg.result.arguments import AnyArg, Argument
 from exactreg.result.ask import Ask, ask
 from exactreg.result.work import Steps, Work, answer, title
@@ -44,7 +46,7 @@ def _expression(whole: AnyArg) -> Work:
     yield answer(whole)
     if inner is not None:
         yield from map(Conclusion, inner.explain().conclusion)
-    elif tree is not whole and (lines := list(_working(whole))):
+    elif tree is not whole and (lines := list(working(whole))):
         yield step("Put these values in." if _has_inner(tree) else "Work it out.")
         yield from lines
 
@@ -54,12 +56,12 @@ def _deciding(tree: Node, statement: Statement) -> Work:
     if atoms and (statement.operator != "=" or not statement):
         raise InputError(f"{source(atoms[0])} is random, so this is an event", "Ask P(...) of it.")
     yield title("Is it true that {}?", tree)
-    yield answer(holds := define(tree, tree, lambda: bool(statement)))
+    yield answer(holds := define(tree, tree, lambda: _holds(statement)))
     sides = [side for part in walk(tree) if isinstance(part, t.Relation) for side in part.sides]
     yield step("Work out each side.")
     for side in sides:
         if not isinstance(side, t.Number | t.Relation):
-            yield from _working(define(None, side))
+            yield from working(define(None, side))
     first, second = statement.left, statement.right
     if (
         isinstance(first, AffineSet)
@@ -76,6 +78,22 @@ def _deciding(tree: Node, statement: Statement) -> Work:
         yield chain(first, "≠", second, status="definition")
 
 
+def _holds(statement: Statement) -> bool:
+    """With symbols, two sides that differ do so only where their difference is not 0."""
+    if statement.operator in ("and", "or"):
+        return (all if statement.operator == "and" else any)(
+            map(_holds, (statement.left, statement.right))
+        )
+    holds = bool(statement)
+    is_strict = statement.operator in "<>" if holds else statement.operator in "≤≥"
+    if exact.symbols_in(statement.left) + exact.symbols_in(statement.right) and (
+        is_strict or statement.operator == ("≠" if holds else "=")
+    ):
+        with suppress(InputError):  # sides of different shapes differ everywhere
+            exact.require_some_nonzero(Matrix(add(statement.left, negate(statement.right))).entries)
+    return holds
+
+
 expression = Ask(_expression, "Arithmetic", "expression")
 
 
@@ -83,7 +101,7 @@ def _has_inner(tree: Node) -> bool:
     return any(isinstance(part, Named) and part.source is not None for part in walk(tree))
 
 
-def _working(quantity: Named[Any]) -> Steps:
+def working(quantity: Named[Any]) -> Steps:
     tree = quantity.formula
     assert tree is not None
     if not all(map(_is_arithmetic, walk(tree))):

@@ -2,20 +2,20 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial, update_wrapper
+from functools import cache, cached_property, partial, update_wrapper
 from typing import TYPE_CHECKING, Any
 
-from exactreg.errors import InputError, Undefined, nearest, pointing
-from exactreg.exact import provisos
+from exactreg.errors import InputError, Undefined, nearest
+from exactreg.exact import Symbolic, provisos
 from exactreg.notation import AnySize, Name, Named, Value, named
 from exactreg.result.arguments import converted, takes_text
 from exactreg.result.result import Result
+from exactreg.result.table import ASKS
 from exactreg.steps import Answer, Derivation, say
 
 if TYPE_CHECKING:
     from exactreg.result.scope import Scope
 
-ASKS: dict[str, "Ask"] = {}  # the one table of asks, in the order of their definitions
 _Parameter = inspect.Parameter
 
 
@@ -31,6 +31,7 @@ class Ask:
         self.builds = not inspect.isgeneratorfunction(function)
         self.needs_model = function.__code__.co_varnames[:1] == ("model",)
         self.overloads: list[tuple[Callable[..., bool], Ask]] = []
+        self.required = cache(self._required)
         self.illustrate: Callable[[Result], Iterable[Any]] | None = None
 
     @cached_property
@@ -63,7 +64,7 @@ class Ask:
                 return p
         return None
 
-    def required(self, place: int | str) -> _Parameter:
+    def _required(self, place: int | str) -> _Parameter:
         if parameter := self.parameter(place):
             return parameter
         if isinstance(place, str):
@@ -118,6 +119,8 @@ class Ask:
         self, scope: "Scope", arguments: Sequence[Named[Any]], keywords: Mapping[str, Named[Any]]
     ) -> Any:
         operands = [*arguments, *keywords.values()]
+        if self.builds and any(type(operand.value) is Symbolic for operand in operands):
+            ASKS.load_overloads()  # it may be a size, as in I(n)
         for when, overload in self.overloads:
             if any(when(operand.value) for operand in operands):
                 return overload.run(scope, arguments, keywords)
@@ -128,8 +131,11 @@ class Ask:
             )
 
         def convert(place: int | str, quantity: Named[Any]) -> Any:
-            with pointing("", quantity.span):
+            try:
                 return converted(quantity, self.required(place).annotation, scope)
+            except InputError as error:
+                error.span = error.span or quantity.span
+                raise
 
         listed = [
             *[scope.model] * self.needs_model,
@@ -159,7 +165,7 @@ def ask(topic: str, *, name: str = "") -> Callable[[Callable[..., Any]], Ask]:
 
     def register(function: Callable[..., Any]) -> Ask:
         entry = Ask(function, topic, name or function.__name__)
-        ASKS[entry.name] = entry
+        ASKS.defined[entry.name] = entry
         return entry
 
     return register

@@ -11,10 +11,11 @@ from exactreg.notation import AnySize, Named, Node, named, rebuilt, walk
 from exactreg.notation import tree as t
 from exactreg.notation.evaluator import apply, evaluate
 from exactreg.notation.letters import GREEK
-from exactreg.notation.operations import index, observation
+from exactreg.notation.operations import index, multiply, observation, turns
 from exactreg.result.arguments import Argument, takes_text
-from exactreg.result.ask import ASKS, Ask
+from exactreg.result.ask import Ask
 from exactreg.result.result import Result
+from exactreg.result.table import ASKS
 from exactreg.result.work import part_of
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Binder:
             return self.bind(tree)
         bound, vector = Binder(self.scope.with_symbols(free)).bind(tree)
         points = exact.parametrized(Matrix(vector).as_vector(), list(dict.fromkeys(free)))
-        return Argument(bound, Once(lambda: points)), points
+        return Argument(bound, Once.known(points)), points
 
     def parameter(self, term: Node) -> str | None:
         match term.operand if isinstance(term, t.Negative) else term:
@@ -87,6 +88,8 @@ class Binder:
 
         bound = rebuilt(tree, inner)
         value = apply(bound, lambda part: values[id(part)])
+        if isinstance(bound, t.Product) and sum(isinstance(x, Matrix) for x in values.values()) > 1:
+            return _upright(bound.factors, [values[id(f)] for f in bound.factors]), value
         if isinstance(bound, t.Vector) and not isinstance(value, tuple):
             is_column = isinstance(value, Matrix) and value.shape == (len(bound.entries), 1)
             return replace(bound, square=False) if is_column else t.Grid((bound.entries,)), value
@@ -122,7 +125,7 @@ class Binder:
         value = apply(whole, lambda _: value)
         result = operand.source if isinstance(operand, Named) else None
         return Named(
-            t.Name(tree.name, verbatim=True), Once(lambda: value), whole, source=result
+            t.Name(tree.name, verbatim=True), Once.known(value), whole, source=result
         ), value
 
     def asked(self, entry: Ask, written: tuple[Node, ...], scope: "Scope") -> Bound:
@@ -183,7 +186,22 @@ class Binder:
             isinstance(part, t.Grid | t.Vector) and not _holds_only_quantities(part)
             for part in walk(tree)
         )
-        return Argument(label if label and spells_a_matrix else tree, Once(lambda: value), tree)
+        return Argument(label if label and spells_a_matrix else tree, Once.known(value), tree)
+
+
+def _upright(factors: tuple[Node, ...], values: list[Any]) -> Node:
+    """The product with a transpose written on each vector that had to turn to fit."""
+
+    def turned(tree: Node, is_turned: bool) -> Node:
+        return tree if not is_turned else tree.operand if isinstance(tree, t.Transpose) else tree.T
+
+    if not any(isinstance(value, Matrix) and value.is_vector for value in values):
+        return t.Product(factors)
+    tree, so_far = factors[0], values[0]
+    for factor, value in zip(factors[1:], values[1:], strict=True):
+        left, right = turns(so_far, value)
+        tree, so_far = turned(tree, left) * turned(factor, right), multiply(so_far, value)
+    return tree
 
 
 def _holds_only_quantities(tree: Node) -> bool:

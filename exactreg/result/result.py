@@ -13,6 +13,7 @@ from exactreg.notation import Name, Named, Node, Statement, Value, node, quantit
 from exactreg.notation.operations import defined
 from exactreg.notation.tree import Field
 from exactreg.result.arguments import Argument
+from exactreg.result.table import ASKS
 from exactreg.result.work import Reply, Steps, Title, Work
 from exactreg.steps import Answer, Derivation, aside, check, gather, say, step
 
@@ -121,6 +122,7 @@ class Result:
         return list({id(result): result for result in found if result is not None}.values())
 
     def figures(self) -> list[Any]:
+        ASKS.load_pictures()
         own = self.ask.illustrate(self) if self.ask.illustrate and self._reply.quantity else []
         return [*own] or [figure for result in self.inner() for figure in result.figures()]
 

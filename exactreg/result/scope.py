@@ -10,15 +10,17 @@ from exactreg.errors import InputError, Undefined, at, nearest
 from exactreg.exact import AffineSet, Matrix, Once, Record, provisos
 from exactreg.exact.arrays import is_array
 from exactreg.exact.hooks import hooks
+from exactreg.exact.rational import whole
 from exactreg.notation import AnySize, Identity, Name, Named, Node, Statement, Value, named, read
 from exactreg.notation import operations as op
 from exactreg.notation.letters import plain_name
 from exactreg.notation.reader import is_word
 from exactreg.notation.tree import Symbol
 from exactreg.notation.writer import source
-from exactreg.result.ask import ASKS, explained
+from exactreg.result.ask import explained
 from exactreg.result.binder import Binder
 from exactreg.result.result import Result
+from exactreg.result.table import ASKS
 
 Lookup = Callable[[], Named[Any]]  # a name's quantity, found on first use
 _BUILT_IN = {
@@ -136,6 +138,8 @@ class Scope:
 
     def quantity(self, written: Any, label: Node) -> Named[Any]:
         """A Python value, a Result or a text as a named quantity. `label` names a literal."""
+        if type(written) is int:
+            return named(Value(number := whole(written)), number)
         if isinstance(written, Result):
             return written.operand()
         if isinstance(written, str):
@@ -219,7 +223,7 @@ def _is_generic(value: Any) -> bool:
 
 
 def _needs_scope(items: Any) -> bool:
-    return any(
+    return not set(map(type, items)) <= {int, float} and any(
         _needs_scope(item) if isinstance(item, list | tuple) else isinstance(item, str | Result)
         for item in items
     )

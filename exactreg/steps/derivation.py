@@ -69,8 +69,11 @@ class Table(NamedTuple):
 
 
 class Step(NamedTuple):
+    """A step of a proof states a result, and `uses` holds the sentences of those it rests on."""
+
     sentence: Prose
     lines: tuple["Line", ...] = ()
+    uses: tuple[Prose, ...] | None = None
 
 
 class Aside(NamedTuple):
@@ -198,7 +201,7 @@ def gather(items: Iterable[Item]) -> tuple[tuple[Step, ...], tuple[Prose, ...]]:
             conclusion.append(item.sentence)
         else:
             last = steps.pop() if steps else Step(Prose())
-            steps.append(Step(last.sentence, (*last.lines, item)))
+            steps.append(last._replace(lines=(*last.lines, item)))
     return tuple(steps), tuple(conclusion)
 
 

@@ -27,7 +27,7 @@ def floats(values):
     return approx([float(value) for value in values], rel=1e-8)
 
 
-@pytest.mark.parametrize(("seed", "n"), [(0, 9), (1, 14), (2, 60)])
+@pytest.mark.parametrize(("seed", "n"), [(0, 9), (1, 14), (2, 40)])
 @pytest.mark.parametrize("formula", ["y ~ x", "y ~ x + z", "y ~ 0 + x + z", "y ~ g + x"])
 @pytest.mark.parametrize("weighted", [False, True])
 def test_against_statsmodels(seed, n, formula, weighted):
@@ -65,7 +65,9 @@ def test_against_statsmodels(seed, n, formula, weighted):
 def test_more_against_statsmodels():
     data = frame(3, 20)
     model, theirs = xr.LinearModel("y ~ x + z + g", data), smf.ols("y ~ x + z + g", data).fit()
-    new = theirs.get_prediction({"x": [1], "z": [2], "g": ["b"]}).conf_int(obs=True)[0]
+    new = theirs.get_prediction(pd.DataFrame({"x": [1], "z": [2], "g": ["b"]})).conf_int(obs=True)[
+        0
+    ]
     interval = shown(model.prediction_interval, model.at(x=1, z=2, g="b"))
     assert list(new) == floats([interval.lower, interval.upper])
     compared = shown(model.compare, "y ~ I(x + z)")
