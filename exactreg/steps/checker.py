@@ -4,17 +4,18 @@ Rational claims are checked exactly, symbols at a random rational point, and roo
 approximations through enclosures. A failed check is a crash, never output.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
-from hashlib import blake2b
 from itertools import pairwise
 from typing import Any
+from zlib import crc32
 
 from exactreg.exact import provisos
 from exactreg.steps import plain
 from exactreg.steps.derivation import Chain, RowMove, claims
 from exactreg.steps.intervals import Interval
 
+_PRIME = 2**32 + 15
 _ATTEMPTS = 40  # at finding a point where no denominator is 0 and no radicand negative
 
 
@@ -24,21 +25,23 @@ class CheckFailed(AssertionError):
 
 def check(derivation: Any) -> None:
     """Check a derivation, or any part of one."""
-    with provisos.recording(keep=False):
+    points: dict[int, plain.Point] = {}  # lines on one instance share the values of its names
+    with provisos.ignored():
         for claim in claims(derivation):
             if isinstance(claim, RowMove):
-                _at_a_point(claim, {}, _row_move_holds)
+                _at_a_point(claim, plain.Point({}, _symbol_values(0)), _row_move_holds)
             elif claim.status == "checked":
                 for instance in claim.instances or [{}]:
-                    _at_a_point(claim, instance, _chain_holds)
+                    point = plain.Point(instance, _symbol_values(0))
+                    first = points.setdefault(id(instance), point) if instance else point
+                    _at_a_point(claim, first, _chain_holds)
 
 
-def _at_a_point(
-    claim: Any, instance: Mapping[str, Any], holds: Callable[[Any, plain.Point], bool]
-) -> None:
+def _at_a_point(claim: Any, first: plain.Point, holds: Callable[[Any, plain.Point], bool]) -> None:
     for attempt in range(_ATTEMPTS):
         try:
-            if holds(claim, plain.Point(instance, _symbol_values(attempt))):
+            point = plain.Point(first.instance, _symbol_values(attempt)) if attempt else first
+            if holds(claim, point):
                 return
         except ArithmeticError:
             continue
@@ -52,8 +55,10 @@ def _symbol_values(attempt: int) -> Callable[[str], Fraction]:
     """Random values: between 0 and 1 at first, which suits probabilities, and then anywhere."""
 
     def draw(name: str) -> Fraction:
-        seed = int.from_bytes(blake2b(f"{attempt} {name}".encode(), digest_size=4).digest())
-        value = Fraction(seed + 1, 2**32 + 15)
+        seed = pow(
+            crc32(f"{attempt} {name}".encode()), 5, _PRIME
+        )  # a checksum alone is too regular
+        value = Fraction(seed + 1, _PRIME + 2)
         return (
             value if attempt < 8 else (value - Fraction(name != "sigma", 2)) * 2 ** (attempt // 3)
         )

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from math import lcm
 from operator import mul
 from typing import Any, NamedTuple
 
 from exactreg.exact import Approx, Matrix
-from exactreg.notation import Node, spell
+from exactreg.notation import AnySize, Node, spell
 from exactreg.notation import tree as t
 from exactreg.steps.intervals import Interval, square_root
 
 Rows = list[list[Any]]
+OUTCOMES = "the outcomes"  # in an instance: pairs of a weight and values of the random vectors
 
 
 class Scaling(NamedTuple):
@@ -27,6 +28,7 @@ class Point:
     def __init__(self, instance: Mapping[str, Any], draw: Callable[[str], Fraction]) -> None:
         self.instance, self.draw = instance, draw
         self.known: dict[t.Named[Any], Any] = {}
+        self.fixed: dict[int, tuple[Node, Any]] = {}  # what its outcomes have in common
 
     def copy_of(self, value: Any) -> Any:
         """A kernel value as plain numbers, read from how it is written."""
@@ -44,7 +46,7 @@ class Point:
                 return self.copy_of(tree.value)
             case t.Named():
                 if tree not in self.known:
-                    self.known[tree] = self.copy_of(tree.value)
+                    self.known[tree] = self.quantity(tree)
                 return self.known[tree]
             case t.Name(text) if text in self.instance:
                 return self.copy_of(self.instance[text])
@@ -62,6 +64,10 @@ class Point:
                 return power(single(self.value(base)), single(self.value(exponent)))
             case t.Transpose(operand):
                 return transposed(self.value(operand))
+            case t.Call("E", (random,)) if OUTCOMES in self.instance:
+                return self.mean(lambda outcome: outcome.value(random))
+            case t.Call("Var" | "Cov", arguments) if OUTCOMES in self.instance:
+                return self.covariance(arguments[0], arguments[-1])
             case t.Call(name, arguments):
                 return FUNCTIONS[name](*map(self.value, arguments))
             case t.Index(operand, indices):
@@ -76,6 +82,52 @@ class Point:
             case t.Braces(members, True):
                 return blocks([list(map(self.value, members))])
         raise TypeError(f"the checker cannot evaluate {tree!r}")
+
+    def quantity(self, named: t.Named[Any]) -> Any:
+        """A matrix of any size has no entries of its own: its formula gives them."""
+        if named.formula is not None and isinstance(named.value, AnySize):
+            return self.value(named.formula)
+        return self.copy_of(named.value)
+
+    @cached_property
+    def outcomes(self) -> list[tuple[Fraction, "Point"]]:
+        return [(weight, _Outcome(self, values)) for weight, values in self.instance[OUTCOMES]]
+
+    def mean(self, value: Callable[["Point"], Any]) -> Any:
+        return reduce(plus, (times(weight, value(outcome)) for weight, outcome in self.outcomes))
+
+    def covariance(self, first: Node, second: Node) -> Any:
+        a, b = (t.Call("E", (part,)) for part in (first, second))
+        return self.value(t.Call("E", (t.Product((first, second.T)),)) - t.Product((a, b.T)))
+
+
+class _Outcome(Point):
+    """One outcome of the random vectors. Whatever is not random is worked out only once."""
+
+    def __init__(self, parent: Point, values: Mapping[str, Any]) -> None:
+        super().__init__({**parent.instance, **values}, parent.draw)
+        self.parent, self.random = parent, values.keys()
+
+    def value(self, tree: Node) -> Any:
+        if self.is_random(tree):
+            return super().value(tree)
+        if id(tree) not in self.parent.fixed:
+            self.parent.fixed[id(tree)] = tree, self.parent.value(tree)
+        return self.parent.fixed[id(tree)][1]
+
+    def is_random(self, tree: Node) -> bool:
+        if id(tree) in self.parent.fixed or (isinstance(tree, t.Call) and tree.name in _MOMENTS):
+            return False
+        if isinstance(tree, t.Named):
+            return isinstance(tree.value, AnySize) and self.is_random(tree.formula or tree.label)
+        if isinstance(tree, t.Name):
+            return tree.text in self.random
+        parts: list[Node] = []
+        t.rebuilt(tree, lambda part: parts.append(part) or part)  # type: ignore[func-returns-value]
+        return any(map(self.is_random, parts))
+
+
+_MOMENTS = ("E", "Var", "Cov")
 
 
 def as_rows(value: Any) -> Rows:
@@ -201,6 +253,18 @@ def inverse(value: Any) -> Any:
     return [row[len(value) :] for row in rows]
 
 
+def pseudoinverse(value: Any) -> Rows:
+    """Fᵀ(CᵀAFᵀ)⁻¹Cᵀ, where the rows of F and the columns of C are bases of those of A."""
+    A = as_rows(value)
+    F, Ct = (
+        rows[:count] for rows, count, _ in (eliminated(M, len(M[0])) for M in (A, transposed(A)))
+    )
+    if not F:
+        return list(transposed(A))
+    core = inverse(single(times(times(Ct, A), transposed(F))))
+    return as_rows(times(times(transposed(F), core), Ct))
+
+
 def blocks(grid: list[list[Any]]) -> Rows:
     strips = [_beside([as_rows(cell) for cell in row]) for row in grid]
     return list(transposed(_beside([transposed(strip) for strip in strips])))
@@ -239,6 +303,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "det": determinant,
     "rank": rank,
     "inverse": inverse,
+    "pinv": pseudoinverse,
     "diag": diagonal,
     "I": identity,
     "ones": lambda *sizes: filled(1, *sizes),

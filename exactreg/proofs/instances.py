@@ -1,0 +1,316 @@
+"""Small exact matrices that meet every declaration and assumption. They test; they never prove."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations, islice, product
+from typing import TYPE_CHECKING, Any
+
+from exactreg import exact
+from exactreg.errors import InputError, Undefined
+from exactreg.exact import ONE, ZERO, Matrix, Scalar, provisos
+from exactreg.linalg.square import squares
+from exactreg.notation import Value, walk
+from exactreg.proofs import letters as kinds
+from exactreg.proofs.letters import Atom, Random, parts_of, within
+from exactreg.proofs.polynomial import Letter, Ones, Poly, Selector, Transposed, Unit, Word
+from exactreg.proofs.sizes import Shape
+from exactreg.steps.plain import OUTCOMES
+
+if TYPE_CHECKING:
+    from exactreg.proofs.theory import Theory
+
+ATTEMPTS = 120
+_CHECKS = 2  # the instances on which each line is checked
+_TRIES = 25  # at a matrix of the right rank, and at sizes that fit
+
+
+class Unsuitable(Exception):
+    """This draw breaks a declaration or an assumption."""
+
+
+class Values(dict[str, Any]):
+    """An instance as the checker takes it. Sentences hold it, and they are compared and hashed."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+
+
+def unknowns_in(zero: Poly) -> list[Atom]:
+    """The matrices for which an equation is linear: first the freest, and then the latest."""
+    hidden = within(x for letter in zero.letters for part in parts_of(letter) for x in part.letters)
+    found = [
+        atom
+        for atom in dict.fromkeys(letter.base for letter in zero.letters)
+        if isinstance(atom, Atom) and atom not in hidden
+        if atom.kind in (None, "symmetric", "positive_definite", "positive_semidefinite")
+        if all(sum(x.base is atom for x in term.letters) <= 1 for term in zero.terms)
+    ]
+    return sorted(found, key=lambda x: (x.rank is not None, x.kind is not None, -x.serial))
+
+
+class Instances:
+    def __init__(self, theory: "Theory") -> None:
+        self.theory = theory
+        self._checks: dict[int, tuple[Values, ...]] = {}
+
+    def drawn(self, *, general: bool = False) -> Iterator["Instance"]:
+        """From the smallest. `general` ones come with no size 1 and no zeros, while they can."""
+        for attempt in range(ATTEMPTS):
+            try:
+                with provisos.ignored():
+                    instance = Instance(self.theory, attempt, general and attempt < ATTEMPTS // 2)
+            except (Unsuitable, Undefined):
+                continue
+            yield instance
+
+    def checks(self) -> tuple[Values, ...]:
+        if (degree := self.theory.degree) not in self._checks:
+            self._checks[degree] = tuple(x.for_checker() for x in islice(self.drawn(general=True), _CHECKS))
+        if not self._checks[degree]:
+            raise InputError(
+                "no matrices could be found that have these sizes and ranks and meet the assumptions",
+                "Check that they do not contradict each other.",
+            )
+        return self._checks[degree]
+
+
+class Instance:
+    """One draw. Later attempts are larger, and some are degenerate: n = k, or a deficient rank."""
+
+    def __init__(self, theory: "Theory", attempt: int, general: bool) -> None:
+        self.theory, self.attempt, self.general = theory, attempt, general
+        self.random = random.Random(attempt)
+        self.pool = [-3, -2, -1, 1, 2, 3, 4] if general else _POOLS[attempt // 2 % len(_POOLS)]
+        self.symbols: dict[str, Scalar] = {}
+        self.matrices: dict[Letter, Matrix | None] = {}
+        self.shapes: dict[Shape, tuple[int, int]] = {}
+        self.solved: dict[Atom, list[Poly]] = defaultdict(list)
+        for zero in theory.equations:
+            options = unknowns_in(zero)
+            self.solved[self.random.choice(options) if attempt % 3 == 2 else options[0]] += [zero]
+        self._draw_sizes()
+        self.atoms = {x: self.letter(x) for x in theory.letters if isinstance(x, Atom)}
+        self._verify()
+
+    def _draw_sizes(self) -> None:
+        """Start from small numbers, and raise one wherever an inequality fails."""
+        theory, attempt = self.theory, self.attempt
+        top = min(5, 1 + attempt // 6) if not self.general else 2 + attempt // 4 % 4
+        free = [name for name in theory.sizes.names if name not in theory.values]
+        self.symbols = {name: Fraction(self.random.randint(0, top)) for name in free}
+        has_room = self.general or attempt < 6 or attempt % 2 == 0
+        slacks = [exact.substitute(slack, theory.values) for slack in theory.sizes.slacks]
+        for _ in range(_TRIES * 8):
+            short = (s for s in slacks if self.number(s) < (has_room and self._needs_room(s)))
+            if (slack := next(short, None)) is None:
+                return
+            parts = exact.linear_parts(slack, free)
+            moves = [(x, 1 if c > 0 else -1) for x, c in zip(free, parts[1] if parts else (), strict=False) if c != 0]
+            if not moves:
+                break
+            name, change = self.random.choice([move for move in moves if move[1] > 0] or moves)
+            self.symbols[name] += change
+        raise Unsuitable
+
+    def _needs_room(self, slack: Scalar) -> bool:
+        names = exact.symbols_in(slack)
+        return bool(names) and (self.general or (slack + 1 != exact.symbol(names[0])))
+
+    def _verify(self) -> None:
+        theory = self.theory
+        for name, value in theory.values.items():
+            self.symbols[name] = self.number(value)
+        if any(self.symbols[name].denominator != 1 for name in theory.sizes.names):
+            raise Unsuitable
+        if any(not self.value(a.poly - b.poly).is_zero for a, b in theory.assumed):
+            raise Unsuitable
+        for need in theory.needs:
+            if need.quality == "not zero" and self.value(need.subject.poly).is_zero:
+                raise Unsuitable
+        for letter in within(x for e in theory.subjects for x in e.letters):
+            if isinstance(letter, kinds.Inverse | kinds.Root):
+                self.letter(letter)
+        for value in self.written_numbers():
+            self.number(value)  # which fails where a denominator is 0
+
+    def written_numbers(self) -> list[Scalar]:
+        subjects = self.theory.subjects
+        letters = within(x for e in subjects for x in e.letters)
+        trees = [e.tree for e in (*subjects, *(part for x in letters for part in parts_of(x)))]
+        values = (part.value for tree in trees for part in walk(tree) if isinstance(part, Value))
+        return [entry for value in values for entry in Matrix(value).entries]
+
+    # Values
+
+    def number(self, value: Scalar) -> Scalar:
+        if isinstance(value, Fraction):
+            return value
+        value = exact.substitute(value, self.theory.values)
+        for name in exact.symbols_in(value):
+            if name not in self.symbols:
+                drawn = self.random.choice(self.pool)
+                self.symbols[name] = Fraction(abs(drawn) + (not drawn) if name == "sigma" else drawn)
+                if self.attempt % 5 == 4:
+                    self.symbols[name] *= self.random.choice([Fraction(1, 2), Fraction(1, 5), 10])
+        return exact.substitute(value, self.symbols)
+
+    def size(self, shape: Shape) -> tuple[int, int]:
+        if shape not in self.shapes:
+            self.shapes[shape] = int(self.number(shape[0])), int(self.number(shape[1]))
+        return self.shapes[shape]
+
+    def value(self, poly: Poly) -> Matrix:
+        total = Matrix.filled(self.size(poly.shape), 0)
+        for (traces, word), coefficient in poly.terms.items():
+            number = self.number(coefficient)
+            for trace in traces:
+                number *= self._word(trace).trace()
+            total += (self._word(word) if word else Matrix.identity(total.height)) * number
+        return total.reduced()
+
+    def _word(self, word: Word) -> Matrix:
+        return reduce(Matrix.__matmul__, map(self.letter, word))
+
+    def letter(self, letter: Letter) -> Matrix:
+        if isinstance(letter, Transposed):
+            return self.letter(letter.base).T
+        if letter not in self.matrices:
+            self.matrices[letter] = None
+            self.matrices[letter] = self._computed(letter).as_matrix()
+        if (found := self.matrices[letter]) is None:
+            raise Unsuitable  # two unknowns wait for each other
+        return found
+
+    def _computed(self, letter: Letter) -> Matrix:
+        height, width = self.size(letter.shape)
+        match letter:
+            case Random():
+                return self.value(letter.mean.poly) + self.value(letter.covariance.poly) @ self._any(height, 1)
+            case Atom():
+                return self._atom(letter, height, width)
+            case Selector(parts=parts, place=place):
+                start = int(self.number(sum(parts[:place], ZERO)))
+                return Matrix.identity(height).take(None, range(start, start + width))
+            case Ones():
+                return Matrix.filled((height, 1), 1)
+            case Unit():
+                return Matrix.identity(height)
+            case kinds.Inverse():
+                return self.value(letter.inner.poly).inverse()
+            case kinds.Root():
+                return self.value(letter.inner.poly).map(exact.sqrt)
+            case kinds.Rank():
+                return Matrix([self.value(letter.inner.poly).rank()])
+            case kinds.Generalized():
+                G = _pseudoinverse(A := self.value(letter.inner.poly))
+                rest = (Matrix.identity(height) - G @ A) @ Matrix.filled((height, width), 1)
+                return G if isinstance(letter, kinds.Pseudoinverse) else G + rest
+        meaning = self.theory.meaning(letter)
+        assert meaning is not None
+        return self.value(meaning.poly)
+
+    # Drawing
+
+    def _any(self, height: int, width: int) -> Matrix:
+        return Matrix.over((height, width), self.random.choices(self.pool, k=height * width))
+
+    def _atom(self, atom: Atom, height: int, width: int) -> Matrix:
+        rank = None if atom.rank is None else int(self.number(atom.rank))
+        solutions = self._solutions(atom, height, width) if atom in self.solved else None
+        for _ in range(_TRIES):
+            if solutions is None:
+                matrix = self._of_kind(atom, height, width, rank)
+            else:
+                point, directions = solutions
+                matrix = sum((d * self.random.choice(self.pool) for d in directions), point)
+            is_signed = "positive" not in (atom.kind or "") or matrix.is_semidefinite()
+            if is_signed and rank in (None, matrix.rank()):
+                return matrix
+        raise Unsuitable
+
+    def _of_kind(self, atom: Atom, height: int, width: int, rank: int | None) -> Matrix:
+        if rank == 0:
+            return Matrix.filled((height, width), 0)
+        inner = rank or (self.random.randint(1, min(height, width)) if self.attempt % 7 == 6 else 0)
+        A, B = self._any(height, inner or width), self._any(inner or width, width)
+        match atom.kind:
+            case "symmetric":
+                return A @ Matrix.diagonal(self._any(A.width, 1).entries) @ A.T
+            case "positive_definite" | "positive_semidefinite":
+                return A @ A.T
+            case "projection":
+                return A @ _pseudoinverse(A)
+            case "idempotent":
+                return A @ _pseudoinverse(B @ A) @ B if (B @ A).rank() == rank else A @ _pseudoinverse(A)
+            case "orthonormal":  # by Cayley's transform, with a reflection
+                S, unit = self._any(height, height), Matrix.identity(height)
+                Q = (unit + S - S.T).solve(unit - S + S.T) * self.random.choice([1, -1])
+                return Q.take(None, self.random.sample(range(height), width))
+        return A @ B if 0 < inner < min(height, width) else self._any(height, width)
+
+    def _solutions(self, atom: Atom, height: int, width: int) -> tuple[Matrix, list[Matrix]]:
+        """A point and the directions of the matrices that solve the atom's equations."""
+
+        def residual(trial: Matrix) -> Matrix:
+            self.matrices[atom] = trial
+            gaps = [self.value(zero) for zero in self.solved[atom]]
+            gaps += [trial - trial.T] if atom.is_symmetric else []
+            return Matrix.vector(entry for gap in gaps for entry in gap.entries)
+
+        def shaped(vector: Matrix) -> Matrix:
+            return Matrix.of((height, width), vector.entries)
+
+        for other in (x for zero in self.solved[atom] for x in zero.letters if x.base is not atom):
+            self.letter(other)
+        units = Matrix.identity(height * width).columns()
+        offset = residual(Matrix.filled((height, width), 0))
+        columns = [residual(shaped(unit)) - offset for unit in units]
+        found = exact.solution_set(exact.side_by_side(columns, offset.height), -offset)
+        if found.point is None or (self.general and found.point.is_zero and not found.directions):
+            raise Unsuitable
+        return shaped(found.point), list(map(shaped, found.directions))
+
+    # For the checker
+
+    def for_checker(self) -> Values:
+        matrices = {atom.key: matrix for atom, matrix in self.atoms.items()}
+        with provisos.ignored():
+            outcomes = self._outcomes()
+        return Values({**self.symbols, **matrices, OUTCOMES: outcomes})
+
+    def _outcomes(self) -> list[tuple[Scalar, dict[str, Matrix]]]:
+        """Weighted values of the random vectors, with the moments of normal ones.
+
+        The mean of a polynomial f of degree up to 5, over independent normal steps of variance v,
+        is f + Σ(v/2)Δf + Σ(v²/8 − v/24)Δ²f + Σ(vv′/4)ΔΔ′f at the mean; Δ is a second difference.
+        """
+        letters = within(x for e in self.theory.subjects for x in e.letters)
+        vectors = [x for x in letters if isinstance(x, Random)] * bool(self.theory.degree)
+        steps = [(u, *square) for u in vectors for square in squares(self.value(u.covariance.poly))]
+        terms: list[tuple[Scalar, tuple[int, ...]]] = [(ONE, ())]
+        terms += [(v / 2, (i,)) for i, (_, v, _) in enumerate(steps)]
+        if self.theory.degree > 3:
+            terms += [(v * v / 8 - v / 24, (i, i)) for i, (_, v, _) in enumerate(steps)]
+            pairs = combinations(range(len(steps)), 2)
+            terms += [(steps[i][1] * steps[j][1] / 4, (i, j)) for i, j in pairs]
+        weights: dict[tuple[int, ...], Scalar] = defaultdict(Fraction)
+        for weight, axes in terms:
+            for moves in product((-1, 0, 1), repeat=len(axes)):
+                place = [sum(m for axis, m in zip(axes, moves, strict=True) if axis == i) for i in range(len(steps))]
+                weights[tuple(place)] += weight * (-2) ** moves.count(0)
+        outcomes = []
+        for offsets, weight in weights.items():
+            values = {u.key: self.value(u.mean.poly) for u in vectors}
+            for (u, _, direction), offset in zip(steps, offsets, strict=True):
+                values[u.key] += direction * offset
+            outcomes.append((weight, values))
+        return outcomes
+
+
+_POOLS = [[0, 1, 1], [0, 1, 1, 2], [-1, 0, 1, 2], [-2, -1, 1, 2, 3], [-1, 0, 0, 1]]
+
+
+def _pseudoinverse(matrix: Matrix) -> Matrix:
+    return matrix.T if matrix.is_zero else exact.pseudoinverse(matrix).as_matrix()

@@ -1,0 +1,331 @@
+"""Normal, chi-square, t and F laws at any size, and independence. A failed premise is named."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+from exactreg import exact
+from exactreg.exact import ONE, ZERO, Missing, Scalar, provisos
+from exactreg.notation import named, relation
+from exactreg.probability.normal_theory import law_answer
+from exactreg.proofs.argument import Argument
+from exactreg.proofs.expression import Expression, expression, product_of
+from exactreg.proofs.findings import Equality, Finding
+from exactreg.proofs.forms import HALF, Form, Stack, powers
+from exactreg.proofs.letters import Covariance, Mean, random_in
+from exactreg.proofs.proving import Relation, Verdict, decide
+from exactreg.proofs.questions import quietly
+from exactreg.proofs.theory import Theory
+from exactreg.result import Scope, Work, answer, title, undefined
+from exactreg.result.work import Reply
+from exactreg.steps import Item, Prose, facts, say
+from exactreg.steps.derivation import Conclusion
+
+
+class Failed(Exception):
+    """A premise does not hold. `verdict` shows how it fails."""
+
+    def __init__(self, reason: Prose, verdict: Verdict | None = None) -> None:
+        self.reason, self.verdict = reason, verdict
+
+
+class ChiSquare(NamedTuple):
+    """The form is `scale` times a chi-square."""
+
+    form: Form
+    scale: Scalar
+    df: Scalar
+    noncentrality: Expression
+
+
+class Reasoning:
+    """It gathers the findings of one question, in the order in which they are told."""
+
+    def __init__(self, scope: Scope, *subjects: Expression) -> None:
+        self.theory = Theory.of(scope, *subjects)
+        self.vectors = random_in(x for e in subjects for x in e.letters)
+        self.found: list[Finding | Equality] = []
+        self.notes: list[Finding | Equality] = []
+        self.after: Callable[[], Iterable[Item]] = tuple  # the counterexample to a premise
+
+    @property
+    def stack(self) -> Stack:
+        return Stack(self.theory, self.vectors)
+
+    def note(self, template: str, *arguments: Any) -> None:
+        """A conclusion from what was found since the last one."""
+        start = max((i + 1 for i, x in enumerate(self.found) if x in self.notes), default=0)
+        self.found[start:] = [Finding(say(template, *arguments), (), tuple(self.found[start:]))]
+        self.notes.append(self.found[-1])
+
+    def told(self, reply: Callable[[], Reply]) -> Work:
+        try:
+            with provisos.ignored():
+                outcome = reply()
+        except Failed as failure:
+            outcome = undefined("{}", failure.reason)
+            self.after = failure.verdict.steps if failure.verdict else self.after
+        yield outcome
+        told = quietly(self.theory, lambda: [*Argument(self.theory).steps(tuple(self.found)), *self.after()])
+        yield from (item for item in told if not isinstance(item, Conclusion))
+
+    def value(self, e: Expression) -> Any:
+        """A plain number where it is one."""
+        is_plain = e.is_number and e.poly.constant is not None
+        return e.poly.constant if is_plain else replace(e, theory=self.theory)
+
+    def simplest(self, e: Expression) -> Expression:
+        self.found.append(Equality(e, simplest := self.stack.search.simplest(e)))
+        return simplest
+
+    def moment(self, letter: Mean | Covariance) -> Expression:
+        self.found.append(self.theory.answer(letter).shown)
+        return self.theory.answer(letter).value
+
+    def premise(self, ways: list[tuple[Expression, Expression]], failure: Prose) -> None:
+        """The first of these equations that holds is enough, and the last is necessary."""
+        for left, right in ways:
+            if self.theory.equal(left.poly, right.poly):
+                self.found.append(Equality(left, right))
+                return
+        left, right = ways[-1]
+        verdict = decide(self.theory, [Relation(left, "=", right)])
+        if verdict.status == "proved":
+            self.found.append(Equality(left, right))
+            return
+        equation = relation(ways[0][0].tree, "=", ways[0][1].tree)
+        if verdict.status == "false":
+            raise Failed(say("{}: {} need not hold", failure, equation), verdict)
+        raise Failed(say("the premise {} could not be proved", equation))
+
+    def require_normal(self) -> None:
+        if not self.vectors:
+            raise Failed(say("it is not random"))
+        for u in self.vectors:
+            if not u.is_normal:
+                raise Failed(say("{} is not assumed normal: only its moments are given", u.tree))
+
+    def factors(self, e: Expression) -> list[tuple[Expression, Any]]:
+        return list(powers(self.theory, e))
+
+    # Laws
+
+    def law(self, Z: Expression) -> Reply:
+        self.require_normal()
+        parts = self.factors(Z)
+        random = [(e, p) for e, p in parts if random_in(e.letters)]
+        if all(p > 0 and p.denominator == 1 for _, p in random):
+            form = self.stack.form(Z)
+            return self.normal(form) if form.is_linear else self.chi_square_law(form)
+        if [p for _, p in random if p < 0 or p.denominator > 1] == [-HALF]:
+            return self.t_law(parts)
+        if any(p.denominator > 1 for _, p in random):
+            raise Failed(say("it is neither a ratio of quadratic forms, nor a normal over a root"))
+        bottom = [(e, -p) for e, p in random if p < 0]
+        top = [(e, p) for e, p in parts if e.letters and (p > 0 or not random_in(e.letters))]
+        constant = _product([(e, p) for e, p in parts if not e.letters]).poly.constant
+        return self.f_law(_product(top), _product(bottom), constant)
+
+    def normal(self, form: Form) -> Reply:
+        Z = form.whole
+        self.note("{} is linear in a normal vector, so it is normal {}.", Z.tree, facts.NORMAL_LINEAR)
+        mean, variance = self.moment(Mean.of(Z)), self.moment(Covariance.of(Z))
+        if not self.theory.normal(variance.poly):
+            raise Failed(say("it is not random: its variance is 0"))
+        absent = Missing("a normal law has no noncentrality")
+        reply: Reply = law_answer("normal", [], absent, mean=self.value(mean), variance=self.value(variance))
+        return reply
+
+    def chi_square_law(self, form: Form) -> Reply:
+        found = self.chi_square(form)
+        if found.scale != 1:
+            template = "it is {} times a chi-square, and not one itself; divide it by that"
+            raise Failed(say(template, found.scale))
+        reply: Reply = law_answer("chi_square", [found.df], self.value(found.noncentrality))
+        return reply
+
+    def chi_square(self, form: Form) -> ChiSquare:
+        theory, stack, Q, A = self.theory, self.stack, form.whole, form.A
+        if form.is_linear:
+            raise Failed(say("{} is not a quadratic form, so it is not chi-square", Q.tree))
+        V = stack.V
+        variance = V.poly.constant  # σ², where the covariance is σ²I
+        weight = A.poly.leading[1] if len(A.poly.terms) == 1 else next(iter(A.poly.terms.values()))
+        weight = weight if theory.sizes.is_nonzero(weight) or len(A.poly.terms) == 1 else ONE
+        weight = weight * (theory.sizes.sign(weight) or 1)
+        P = stack.simple(A.poly * exact.reciprocal(weight))
+        W = Expression.identity(V.shape[0]) if variance is not None else V
+        PW, WPW = (P, P) if variance is not None else (P * V, V * P * V)
+        once, twice = theory.normal(WPW.poly), theory.normal(WPW.poly * PW.poly)
+        if not once:
+            raise Failed(say("{} is not a quadratic form, so it is not chi-square", Q.tree))
+        ratio = twice.terms.get(once.leading[0], ZERO) / once.leading[1] or ONE
+        scale = weight * ratio * (ONE if variance is None else variance)
+        self.found += form.basis
+        self.found.append(Equality(P.T, P))
+        ways = [(PW * P, _times(ratio, P)), *[(WPW * PW, _times(ratio, WPW))] * (variance is None)]
+        self.premise(ways, say("the matrix of {} is not idempotent, so it is not chi-square", Q.tree))
+        if form.B.poly or theory.normal(form.c):
+            self.complete_square(form, scale, W)
+        df = self.simplest(_over(PW.trace(), ratio)).poly.constant
+        if df is None:
+            raise Failed(say("the rank of {} does not follow from what is declared", P.tree))
+        noncentrality = stack.search.simplest(Expression.of(form.c * exact.reciprocal(scale)))
+        if stack.mean.poly or noncentrality.poly:
+            self.found.append(Equality(_over(Expression.of(form.c), scale), noncentrality))
+        self.note(
+            "{} is a form in {} with the matrix {}, so it is chi-square with {} degrees of "
+            "freedom{} {}.",
+            _over(Q, scale).tree, stack.u.tree, _over(P, scale / weight).tree, df,
+            say(" and noncentrality {}", noncentrality.tree) if noncentrality.poly else "",
+            facts.CHI_SQUARE,
+        )  # fmt: skip
+        return ChiSquare(form, scale, df, noncentrality)
+
+    def complete_square(self, form: Form, scale: Scalar, W: Expression) -> None:
+        """zᵀAz + 2gᵀz + c must be (z + m)ᵀA(z + m), for the shift m = Vg/scale."""
+        stack, A, V = self.stack, form.A, self.stack.V
+        g, c = Expression.of(form.B.poly.T * HALF), Expression.of(form.c)
+        shift = stack.search.simplest(Expression.of(V.poly * g.poly * exact.reciprocal(scale)))
+        moved = stack.simple(stack.u.poly - stack.mean.poly + shift.poly)
+        for vector in (stack.u, moved):
+            if self.theory.equal((square := vector.T * A * vector).poly, form.whole.poly):
+                self.found += [Equality(form.expanded, square)] * (vector is moved)
+                return
+        failure = say("{} is not a complete square, so it is not chi-square", form.whole.tree)
+        self.premise([(W * A * V * g, _times(scale, W * g))], failure)
+        self.premise([(g.T * V * g, _times(scale, c))], failure)
+
+    def central(self, e: Expression) -> ChiSquare:
+        found = self.chi_square(self.stack.form(e))
+        zero = Expression.filled(0, e.shape)
+        self.premise([(found.noncentrality, zero)], say("the denominator is not central"))
+        return found
+
+    def f_law(self, top: Expression, bottom: Expression, constant: Scalar) -> Reply:
+        above, below = self.chi_square(self.stack.form(top)), self.central(bottom)
+        self.apart(above.form, below.form, say("the numerator and the denominator are not independent"))
+        excess = exact.substitute(constant * above.scale * above.df / (below.scale * below.df), self.theory.values)
+        if excess != 1:
+            raise Failed(say(_MISSCALED, excess, "an F"))
+        self.note(
+            "Each chi-square is divided by its degrees of freedom, and the scales cancel {}.",
+            facts.F_RATIO,
+        )
+        reply: Reply = law_answer("F", [above.df, below.df], self.value(above.noncentrality))
+        return reply
+
+    def t_law(self, parts: list[tuple[Expression, Any]]) -> Reply:
+        top = _product([(e, p) for e, p in parts if p.denominator == 1])
+        rooted = [(e, -2 * p) for e, p in parts if p.denominator > 1]
+        fixed = _product([(e, p) for e, p in rooted if not random_in(e.letters)])
+        above = self.stack.form(top)
+        if not above.is_linear or not above.B.poly:
+            raise Failed(say("the numerator {} is not a normal variable", top.tree))
+        self.note("The numerator is linear in a normal vector, so it is normal {}.", facts.NORMAL_LINEAR)
+        mean, variance = self.moment(Mean.of(top)), self.moment(Covariance.of(top))
+        below = self.central(_product([(e, p) for e, p in rooted if random_in(e.letters)]))
+        self.apart(above, below.form, say("the numerator and the denominator are not independent"))
+        self.premise(
+            [(_times(below.scale * below.df, fixed), variance)],
+            say("what is under the root is not unbiased for the variance of the numerator"),
+        )
+        self.note(
+            "What is under the root is the variance of the numerator, times that chi-square over "
+            "its degrees of freedom {}.",
+            facts.T_RATIO,
+        )
+        shift = mean
+        if mean.poly:
+            constant = variance.poly.constant
+            shift = mean / (variance.sqrt() if constant is None else exact.sqrt(constant))
+        reply: Reply = law_answer("t", [below.df], self.value(shift))
+        return reply
+
+    # Independence
+
+    def apart(self, first: Form, second: Form, failure: Prose) -> None:
+        """Craig's condition, on the matrices through which each form sees the random vector."""
+        V = self.stack.V
+        for a, b in product(self.carriers(first), self.carriers(second)):
+            left, right = _bare(a), _bare(b) if b is second.A else _bare(b).T.multiplied_out()
+            ways = [left * right]
+            if V.poly.constant is None:  # it may be singular, and then only this is necessary
+                outer = [V] * (a is first.A), [V] * (b is second.A)
+                ways = [left * V * right, product_of([*outer[0], left, V, right, *outer[1]])]
+            self.premise([(way, Expression.filled(0, way.shape)) for way in ways], failure)
+        self.note("So {} and {} are independent {}.", first.whole.tree, second.whole.tree, facts.CRAIG)
+
+    def carriers(self, form: Form) -> list[Expression]:
+        """A, and B unless it is a combination of the rows of A, as it is in a complete square."""
+        stack = self.stack
+        is_covered = self.theory.equal(form.B.poly, stack.mean.poly.T * form.A.poly * 2)
+        return [form.A] * bool(form.A.poly) + [form.B] * (bool(form.B.poly) and not is_covered)
+
+    def independent(self, Z: Expression, W: Expression) -> Reply:
+        if not {*random_in(Z.letters)} & {*random_in(W.letters)}:
+            self.note("They share no random vector {}.", facts.INDEPENDENT_PRODUCT)
+            return answer(named("independent", True))
+        first, second = ([self.stack.form(e) for e in self.random_parts(x)] for x in (Z, W))
+        are_forms = first[0].whole is Z and second[0].whole is W
+        self.found += [part for form in (*first, *second) for part in form.basis]
+        try:
+            if not (are_forms and first[0].is_linear and second[0].is_linear):
+                self.require_normal()
+            for pair in product(first, second):
+                self.apart(*pair, say("they need not be independent"))
+        except Failed as failure:
+            if not (are_forms and failure.verdict):
+                raise
+            self.note("Independence needs this, which can fail: {}.", failure.reason)
+            self.after = failure.verdict.steps
+            return answer(named("independent", False))
+        if not all(u.is_normal for u in self.vectors):
+            self.found[-1] = replace(self.found[-1], sentence=Prose())  # type: ignore[arg-type]
+            raise Failed(say("they are uncorrelated, but that gives independence only for normals"))
+        return answer(named("independent", True))
+
+    def random_parts(self, e: Expression) -> list[Expression]:
+        """The forms of which it is a function."""
+        parts = [(part, p) for part, p in self.factors(e) if random_in(part.letters)]
+        return [e] if [p for _, p in parts] == [1] else [part for part, _ in parts]
+
+
+_MISSCALED = (
+    "it is {} times {} variable, and not one itself; divide each chi-square by its degrees of freedom"
+)
+
+
+def _product(parts: list[tuple[Expression, Any]]) -> Expression:
+    above = product_of(e if p == 1 else e**p for e, p in parts if p > 0)
+    below = [e if p == -1 else e**-p for e, p in parts if p < 0]
+    return above / product_of(below) if below else above
+
+
+def _times(c: Scalar, e: Expression) -> Expression:
+    return e if c == 1 else expression(c) * e
+
+
+def _over(e: Expression, c: Scalar) -> Expression:
+    if c == 1:
+        return e
+    return e / c if getattr(c, "numerator", None) != 1 else expression(exact.reciprocal(c)) * e
+
+
+def _bare(e: Expression) -> Expression:
+    """Without a factor that is common to its terms, which cannot make a product 0."""
+    return Expression.of(e.poly * exact.reciprocal(next(iter(e.poly.terms.values()))))
+
+
+def law(Z: Expression, scope: Scope) -> Work:
+    reasoning = Reasoning(scope, Z)
+    yield title("Law of {}", Z.tree)
+    yield from reasoning.told(lambda: reasoning.law(Z))
+
+
+def independent(first: Any, second: Any, scope: Scope) -> Work:
+    Z, W = expression(first), expression(second)
+    reasoning = Reasoning(scope, Z, W)
+    yield title("Are {} and {} independent?", Z.tree, W.tree)
+    yield from reasoning.told(lambda: reasoning.independent(Z, W))
