@@ -19,6 +19,7 @@ from exactreg.render.typst_maths import asset, formula
 from exactreg.steps import say
 
 _PHONE = 30  # digits across a narrow screen; a longer line comes in pieces, so that it can wrap
+_BESIDE_A_REASON = 62  # digits
 _FILE = """<!doctype html>
 <html lang="en">
 <head>
@@ -124,6 +125,14 @@ class _Page:
             f'<span role="tooltip">{fact}</span></span>'
         )
 
+    def display(self, equations: tuple[d.Equation, ...]) -> str:
+        """The reasons begin in one column, after the widest line that leaves room for one."""
+        indent = max((measure(left) for left, _, _ in equations if left), default=0)
+        widths = (measure(right) for _, right, reason in equations if reason)
+        column = max((w for w in widths if indent + w <= _BESIDE_A_REASON), default=0)
+        lines = "\n".join(map(self.equation, equations))
+        return f'<div class="equations" style="--column:{column / 2}em">{lines}</div>'
+
     def equation(self, equation: d.Equation) -> str:
         left, right, reason = equation
         sides = (
@@ -154,7 +163,7 @@ class _Page:
             case d.Paragraph(text, role):
                 return _tag("p", self.inline(text), role + " beat" * (role != "question"))
             case d.Display(equations):
-                return _tag("div", "\n".join(map(self.equation, equations)), "equations")
+                return self.display(equations)
             case d.Grid():
                 return "".join(self.table(strip.table) for strip in paper.strips(block))
             case d.Numbered(number, text, body):

@@ -53,7 +53,7 @@ def latex(box: Box) -> str:
                 sign, sign
             ) + " " * (role == "comma")
         case b.Row(items):
-            return "".join(map(latex, items))
+            return "".join(map(latex, items)).replace(r"\, " * 3, r"\quad ")  # an indent
         case b.Over(top, bottom):
             return f"\\frac{{{latex(top)}}}{{{latex(bottom)}}}"
         case b.Script(base, below, above):

@@ -12,6 +12,7 @@ from exactreg.render.measure import is_tall
 from exactreg.render.terminal_maths import printable
 
 _TIGHT = "/**/"  # parts two tokens, where a space would be printed beside a word
+_INDENT = _TIGHT.join(["thin"] * 3)  # three spaces begin a line that continues another
 _SIGNS = {"~": "∼", "·": "⋅", "Σ": "∑"}
 _ACCENTS = {"hat": "hat", "bar": "macron", "tilde": "tilde"}
 
@@ -81,7 +82,7 @@ def _maths(box: Box) -> str:
         case b.Sign(sign):
             return _sign(sign)
         case b.Row(items):
-            return _joined(map(_maths, items))
+            return _joined(map(_maths, items)).replace(_INDENT, "quad")
         case b.Over(top, bottom):
             return f"frac({_maths(top)},{_maths(bottom)})"
         case b.Script(b.Fence(left, body, right)) if not is_tall(body):

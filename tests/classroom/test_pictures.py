@@ -27,7 +27,7 @@ def floats(mark):
 
 
 def test_every_illustrated_ask_exists():
-    assert all(ASKS[name].illustrate for names in PICTURES.values() for name in names.split())
+    assert set(" ".join(PICTURES.values()).split()) <= set(ASKS)
 
 
 @pytest.mark.parametrize(("formula", "degree"), [("y ~ x", 1), ("y ~ I(x^2) + x", 2)])

@@ -1,6 +1,5 @@
 """Pictures, for the asks where people would rather look. Each module is imported on first use."""
 
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -26,12 +25,12 @@ PICTURES = {
 }
 
 
-def _illustrate(makers: list[str], result: Result) -> list[Any]:
+def _illustrate(result: Result) -> list[Any]:
     """A maker raises Undefined where its picture does not apply: to symbols, say."""
     from exactreg.models.pictures.plotting import is_resolved
 
     figures = []
-    for maker in makers:
+    for maker in (maker for maker, asks in PICTURES.items() if result.ask.name in asks.split()):
         module, function = maker.split(".")
         try:
             with provisos.recording(keep=False):
@@ -43,6 +42,5 @@ def _illustrate(makers: list[str], result: Result) -> list[Any]:
 
 
 def attach() -> None:
-    for name, ask in ASKS.items():
-        if makers := [maker for maker, asks in PICTURES.items() if name in asks.split()]:
-            ask.illustrate = partial(_illustrate, makers)
+    for name in " ".join(PICTURES.values()).split():
+        ASKS[name].illustrate = _illustrate
