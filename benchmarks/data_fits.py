@@ -160,7 +160,7 @@ work() = my(n = #y, k = #X, pooled = rss(1, n));
 GP_TIME = """
 runs = 0; start = getwalltime();
 until(getwalltime() - start > 1000, answer = work(); runs++);
-print((getwalltime() - start) / runs / 1000.); print(strjoin(answer, " "));
+print((getwalltime() - start) / runs / 1000.); foreach(answer, value, print(value));
 """
 
 

@@ -1,8 +1,20 @@
 """Tables and formulas in, an exact design out."""
 
-from exactreg.data.coding import CODINGS, Term
-from exactreg.data.design import Design
-from exactreg.data.files import read_cells, read_text
+from typing import TYPE_CHECKING, Any
+
+from exactreg.data.design import Design, Term
 from exactreg.data.sums import CrossProducts
 
-__all__ = ["CODINGS", "CrossProducts", "Design", "Term", "read_cells", "read_text"]
+if TYPE_CHECKING:
+    from exactreg.data.files import read_cells, read_text
+
+__all__ = ["CrossProducts", "Design", "Term", "read_cells", "read_text"]
+
+
+def __getattr__(name: str) -> Any:
+    """The readers of files are loaded on first use, since a model from a matrix needs none."""
+    if name not in __all__:
+        raise AttributeError(name)
+    from exactreg.data import files
+
+    return getattr(files, name)

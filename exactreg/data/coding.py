@@ -9,6 +9,7 @@ from math import prod
 from operator import mul
 
 from exactreg.data.columns import Factor, Numbers, ones
+from exactreg.data.design import Term
 from exactreg.data.formula import Formula
 from exactreg.data.syntax import Node
 from exactreg.data.variables import FACTOR_CALLS
@@ -19,22 +20,6 @@ from exactreg.limits import SIDE, Limit
 CODINGS = ("treatment", "sum", "full")
 COLUMNS = Limit(SIDE.most - 2, "columns in a design")  # the response and the ones join them
 Variables = Mapping[str, Numbers | Factor]
-
-
-@dataclass(frozen=True)
-class Term:
-    label: str
-    columns: range
-    factors: tuple[str, ...]
-    covariates: tuple[str, ...]
-
-    @property
-    def variables(self) -> set[str]:
-        return {*self.factors, *self.covariates}
-
-    def contains(self, other: "Term") -> bool:
-        """As SAS defines it: the same covariates, and more factors."""
-        return self.covariates == other.covariates and set(self.factors) > set(other.factors)
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,32 @@ from functools import cache, cached_property
 from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
-from exactreg.data import order, sums
-from exactreg.data.coding import Term
+from exactreg.data import sums
 from exactreg.data.columns import Numbers, Rows, ones
-from exactreg.data.running import running_rss
-from exactreg.data.sample import positive_rows, require_one_each
+from exactreg.data.dropping import positive_rows, require_one_each
 from exactreg.data.sums import CrossProducts
 from exactreg.errors import InputError
 from exactreg.exact import ONE, Matrix, Scalar, divide, remembered, sqrt, total
 from exactreg.exact.matrix import check_size
 
 _BLOCK = 400_000  # entries of X that exist at one time
+
+
+class Term(NamedTuple):
+    """A term of a formula, and its columns of X."""
+
+    label: str
+    columns: range
+    factors: tuple[str, ...]
+    covariates: tuple[str, ...]
+
+    @property
+    def variables(self) -> set[str]:
+        return {*self.factors, *self.covariates}
+
+    def contains(self, other: "Term") -> bool:
+        """As SAS defines it: the same covariates, and more factors."""
+        return self.covariates == other.covariates and set(self.factors) > set(other.factors)
 
 
 class Groups(NamedTuple):
@@ -149,6 +164,8 @@ class Design:
 
     def running_rss(self, backwards: bool = False) -> list[tuple[Scalar, int]]:
         """The RSS and the rank of the fit to the first (or last) row, to two rows, and so on."""
+        from exactreg.data.running import running_rss
+
         assert self._y is not None
         rows = list(range(self.n))[:: -1 if backwards else 1]
         columns = [*self._columns(rows), self._y.take(rows)]
@@ -187,6 +204,8 @@ class Design:
 
     def ranked_residuals(self, b: Matrix, ranks: Sequence[int]) -> list[Scalar]:
         """The entries of √w·(y − Xb) that have these ranks, counted from 0 at the least."""
+        from exactreg.data import order
+
         assert self._y is not None
         y, w, rows = self._y, self._w, range(self.n)
         blocks = ([*self._columns(block), y.take(block)] for block in self._blocks(rows))

@@ -9,8 +9,9 @@ from exactreg.data import sums
 from exactreg.data.coding import Coding
 from exactreg.data.columns import Factor, Numbers, Rows
 from exactreg.data.design import Design
+from exactreg.data.dropping import require_one_each
 from exactreg.data.formula import Formula, expand
-from exactreg.data.sample import Sample, require_one_each
+from exactreg.data.sample import Sample
 from exactreg.data.syntax import Node, read_arithmetic, read_formula
 from exactreg.data.table import Table, open_table
 from exactreg.data.variables import find_level

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactreg.data import CODINGS, Design
+from exactreg.data import Design
+from exactreg.data.coding import CODINGS
 from exactreg.errors import InputError
 from exactreg.exact import Matrix, symbol
 

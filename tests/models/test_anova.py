@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactreg as xr
-from exactreg.data import CODINGS
+from exactreg.data.coding import CODINGS
 from exactreg.exact import Matrix, generalized_inverse, null_basis, side_by_side
 from exactreg.models.term_tests import Terms
 

@@ -1,0 +1,39 @@
+"""Rows that do not count, and the notes that say so."""
+
+from collections.abc import Sequence
+
+from exactreg.data.columns import Numbers, Rows
+from exactreg.errors import InputError
+from exactreg.exact import sign
+
+
+def positive_rows(weights: Numbers, numbers: Rows) -> tuple[Rows, tuple[str, ...]]:
+    """The rows that count, as in R, and a note if some do not."""
+    tops = weights.listed()
+    signs = [(top > 0) - (top < 0) for top in tops] if weights.whole else list(map(sign, tops))
+    if -1 in signs:
+        raise InputError(
+            f"the weight of row {numbers[signs.index(-1)]} is negative", "Use weights of 0 or more."
+        )
+    if 0 not in signs:
+        return range(len(signs)), ()
+    if not (kept := [i for i, known in enumerate(signs) if known != 0]):
+        raise InputError("every weight is 0", "Give some rows a positive weight.")
+    dropped = [numbers[i] for i, known in enumerate(signs) if known == 0]
+    return kept, (left_out(dropped, "the weight is 0"),)
+
+
+def require_one_each(count: int, what: str, n: int) -> None:
+    if count != n:
+        raise InputError(f"there are {count} {what} for {n} rows", "Give one for each row.")
+
+
+def left_out(numbers: list[int], reason: str) -> str:
+    shown = [str(number) for number in numbers[:10]]
+    shown += [f"{len(numbers) - 10:,} more"] * (len(numbers) > 10)
+    rows = f"Rows {listing(shown)} were" if len(numbers) > 1 else f"Row {shown[0]} was"
+    return f"{rows} left out because {reason}. The other rows keep their numbers."
+
+
+def listing(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
