@@ -6,8 +6,8 @@ from math import ceil
 from typing import NamedTuple
 
 from exactreg.render import document as d
-from exactreg.render.boxes import Box, Digits
-from exactreg.render.breaking import broken
+from exactreg.render.boxes import Box, Digits, Row
+from exactreg.render.breaking import broken, pieces
 from exactreg.render.document import Inline
 from exactreg.render.layout import Layout
 from exactreg.render.measure import measure, text_width
@@ -16,6 +16,7 @@ from exactreg.render.terminal_maths import printable
 WIDTH = 84  # digits across the page
 UNBROKEN = 22  # the widest mathematics that a sentence or a cell keeps on one line
 _GUTTER = 2.5
+_NARROWEST_WORDS = 16  # letters to a line, in a column of text
 
 
 def layout(detail: str) -> Layout:
@@ -61,20 +62,46 @@ class Strip(NamedTuple):
 
 def strips(table: d.Grid, room: int = WIDTH - 4) -> Iterator[Strip]:
     """Wide cells wrap. What still does not fit goes on below, under the first column again."""
-    natural = [max(map(width, column)) for column in zip(table.header, *table.rows, strict=True)]
+    columns = list(zip(table.header, *table.rows, strict=True))
+    natural = [max(map(width, column)) for column in columns]
+    least = [min(UNBROKEN + 2, max(map(_narrowest, column))) for column in columns]
 
-    def fits(columns: list[int], most: int) -> bool:
-        return sum(min(natural[j], most) + _GUTTER for j in columns) <= room
+    def widths(group: list[int], most: int) -> list[int]:
+        return [max(least[j], min(natural[j], most)) for j in group]
+
+    def fits(group: list[int], most: int) -> bool:
+        return sum(widths(group, most)) + _GUTTER * len(group) <= room
 
     groups = [[0]]
-    for j in range(1, len(natural)):
-        if not fits([*groups[-1], j], UNBROKEN + 2):
+    for j in range(1, len(columns)):
+        if not fits([*groups[-1], j], 0):
             groups.append([0])
         groups[-1].append(j)
-    for columns in groups:
-        most = next(most for most in range(room, 0, -1) if fits(columns, most))
-        header, *rows = (tuple(cells[j] for j in columns) for cells in (table.header, *table.rows))
+    for group in groups:
+        most = next(most for most in range(room, -1, -1) if fits(group, most))
+        chosen = dict(zip(group, widths(group, most), strict=True))
+        wrapped = ([_wrapped(cell, chosen[j]) for cell in columns[j]] for j in group)
+        header, *rows = zip(*wrapped, strict=True)
         yield Strip(
-            d.Grid(header, tuple(rows), tuple(table.numeric[j] for j in columns)),
-            [most if natural[j] > most else None for j in columns],
+            d.Grid(header, tuple(rows), tuple(table.numeric[j] for j in group)),
+            [chosen[j] if chosen[j] < natural[j] else None for j in group],
         )
+
+
+def _narrowest(cell: Inline) -> int:
+    """A formula may wrap at a sign, as in 15/4 = 3.75, and words at a space."""
+    match cell:
+        case (str(words),):
+            return max(width((word,)) for word in [*words.split(), words[:_NARROWEST_WORDS]])
+        case (Row() as formula,):
+            return max(map(measure, pieces(formula, UNBROKEN, measure)), default=0)
+    return width(cell)
+
+
+def _wrapped(cell: Inline, room: int) -> Inline:
+    match cell:
+        case (Row() as formula,):
+            return tuple(part for line in broken(formula, room, measure) for part in (" ", line))[
+                1:
+            ]
+    return cell
