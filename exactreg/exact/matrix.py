@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from math import lcm
 from typing import Any
 
@@ -350,10 +350,16 @@ class Matrix(Displayed):
         _, pivots, minor = reduce_rows(self.rows, self.width, square=True)
         return minor if len(pivots) == self.height else ZERO
 
-    def is_semidefinite(self) -> bool:
-        """For a symmetric rational matrix: no eigenvalue is negative, by Descartes' rule of signs."""
-        coefficients = (-self.integers()[0]).charpoly().coeffs()
-        return all(coefficient >= 0 for coefficient in coefficients)
+    def inertia(self) -> tuple[int, int]:
+        """How many eigenvalues of a symmetric rational matrix are positive, and how many negative.
+
+        They are all real, so Descartes' rule of signs counts them exactly.
+        """
+        coefficients = self.integers()[0].charpoly().coeffs()
+        signs = [coefficient > 0 for coefficient in coefficients if coefficient]
+        positive = sum(a != b for a, b in pairwise(signs))
+        zero = next(i for i, coefficient in enumerate(coefficients) if coefficient)
+        return positive, self.height - positive - zero
 
     def inverse(self) -> "Matrix":
         self.require_square("an inverse")

@@ -9,7 +9,7 @@ from typing import Any
 from exactreg.errors import InputError
 from exactreg.exact import provisos, scalars
 from exactreg.exact.hooks import Displayed
-from exactreg.exact.matrix import Matrix
+from exactreg.exact.matrix import Matrix, check_size
 from exactreg.exact.rational import ONE, ZERO
 from exactreg.exact.symbolic import Symbolic
 
@@ -99,6 +99,7 @@ def tidy(vector: Matrix) -> Matrix:
 
 def _free_directions(reduced: Matrix, pivots: tuple[int, ...], width: int) -> list[Matrix]:
     """One solution of Ax = 0 for each free variable: that variable 1, the other free ones 0."""
+    check_size((width, width - len(pivots)))
     row_of = {column: i for i, column in enumerate(pivots)}
     return [
         Matrix.vector(

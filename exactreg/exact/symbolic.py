@@ -197,7 +197,12 @@ class Symbolic(Element):
         terms = self.terms()
         if self._is_sum_of_squares():
             return any(all(name == POSITIVE for name, _ in monomial) for monomial, _ in terms)
-        if len(self.symbols) > 1 or terms[0][1] < 0 or (degree := terms[0][0][0][1]) % 2:
+        if (
+            len(self.symbols) > 1
+            or terms[0][1] < 0
+            or (degree := terms[0][0][0][1]) % 2
+            or degree > 100
+        ):
             return False
         by_degree = {sum(k for _, k in monomial): to_flint(c) for monomial, c in terms}
         roots = fmpq_poly([by_degree.get(k, 0) for k in range(degree + 1)]).numer().complex_roots()

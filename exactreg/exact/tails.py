@@ -8,6 +8,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from exactreg import limits
 from exactreg.exact.approx import Approx, approximate, ball
 from exactreg.exact.rational import ONE, length, total
 from exactreg.exact.scalars import Scalar, power
@@ -140,11 +141,13 @@ def f_power(df1: int, df2: int, noncentrality: Scalar, alpha: Fraction) -> Appro
             tail = _beta(a, b, lambda: odds)
             if 1 - tail < arb(2) ** -ctx.prec * 2**64 and first:
                 return (tail * (1 - arb(-bits).exp())).union(arb(1))
+            last = int((mean + reach + bits).upper().ceil().unique_fmpz())
+            limits.TERMS.check(last - first, "Use a smaller noncentrality.")
             y = odds / (1 + odds)
             step = _beta_weight(a, b, 1 / (1 + odds), y) / b
             weight = (first * mean.log() - mean - arb(first + 1).lgamma()).exp()
             found = mass = arb(0)
-            for j in range(first, int((mean + reach + bits).upper().ceil().unique_fmpz())):
+            for j in range(first, last):
                 found, mass = found + weight * tail, mass + weight
                 tail, step = tail + step, step * y * ((a + b) / (b + 1))
                 weight, b = weight * mean / (j + 1), b + 1

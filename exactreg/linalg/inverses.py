@@ -42,7 +42,7 @@ def inverting(
     matrix, size = A.value, A.value.height
     opening = introduced(A) if introduce else ()
     identity = Matrix.identity(size)
-    if matrix == Matrix.diagonal([matrix.at(i, i) for i in range(size)]) and size <= 12:
+    if size <= 12 and matrix == Matrix.diagonal([matrix.at(i, i) for i in range(size)]):
         yield (
             step("{} is diagonal, so invert each entry of the diagonal.", A)
             if size > 1
@@ -71,12 +71,12 @@ def inverting(
         yield step("The left half is now $I$, so the right half is the inverse.")
         yield equal(found, tableau.matrix.take(None, range(size, 2 * size)))
     else:
-        yield step("The elimination is too long for the page, so its outcome is checked instead.")
+        yield step("The elimination is too long for the page, so only its outcome is shown.")
         yield from opening
         yield given(found)
         if size <= _CHECKED_SIDE:
             yield equal(A * found, named("I", identity))
-        else:
+        elif size <= 3 * _CHECKED_SIDE:
             ones = named("ones", Matrix.filled((size, 1), 1, vector=True))
             yield equal(A * (found * ones), ones)
 

@@ -14,6 +14,8 @@ from exactreg.notation.tree import Product
 from exactreg.result import MatrixArg, Work, answer, ask, introduced, title, undefined
 from exactreg.steps import chain, conclude, equal, facts, given, listing, step
 
+_SQUARES_BY_HAND = 8  # the most variables whose squares are completed on the page
+
 
 @ask("Matrices")
 def det(A: MatrixArg, method: Literal["elimination", "cofactors"] | None = None) -> Work:
@@ -147,7 +149,7 @@ def negative_direction(matrix: Matrix) -> Matrix | None:
         bad = [i for i in range(matrix.height) if exact.sign(matrix.at(i, i)) == -1]
         return Matrix.identity(matrix.height).column(bad[0]) if bad else None
     with provisos.ignored():
-        if (trial := _at_a_point(matrix)) and trial.is_rational and trial.is_semidefinite():
+        if (trial := _at_a_point(matrix)) and trial.is_rational and not trial.inertia()[1]:
             return None
         found = list(squares(matrix))
         bad = [i for i, square in enumerate(found) if exact.sign(square.weight) == -1]
@@ -181,19 +183,33 @@ def require_symmetric(matrix: Matrix, what: str) -> None:
         )
 
 
+def _kind(size: int, positive: int, negative: int) -> str:
+    if positive and negative:
+        return "indefinite"
+    return (
+        f"{'negative' if negative else 'positive'} {'semi' * (positive + negative < size)}definite"
+    )
+
+
 @ask("Matrices")
 def definiteness(A: MatrixArg) -> Work:
     """`positive definite`, `positive semidefinite`, their negatives, or `indefinite`."""
     A.value.require_square("a definiteness")
     size = A.value.height
     symmetric = (A.value + A.value.T) / 2
+    yield title("Definiteness of {}", A)
+    if size > _SQUARES_BY_HAND and symmetric.is_rational:
+        positive, negative = symmetric.inertia()
+        yield answer(named("definiteness", _kind(size, positive, negative)))
+        yield step(
+            "Completing the squares is too long for the page. It would give {} positive weights "
+            "and {} negative ones, for {} variables {}.",
+            positive, negative, size, facts.INERTIA,
+        )  # fmt: skip
+        return
     found = list(squares(symmetric))
     signs = [exact.sign(square.weight) for square in found]
-    yield title("Definiteness of {}", A)
-    if 1 in signs and -1 in signs:
-        kind = "indefinite"
-    else:
-        kind = f"{'negative' if -1 in signs else 'positive'} {'semi' * (len(found) < size)}definite"
+    kind = _kind(size, signs.count(1), signs.count(-1))
     unknown = [square.weight for square, sign in zip(found, signs, strict=True) if sign is None]
     if unknown and kind != "indefinite":
         yield undefined("it depends on the sign of {}", listing(unknown))
@@ -203,7 +219,7 @@ def definiteness(A: MatrixArg) -> Work:
     x = named("x", Matrix.vector(exact.symbols(*(f"x{j + 1}" for j in range(size)))))
     yield step("Complete the squares in the quadratic form {}.", facts.INERTIA)
     yield from introduced(A)
-    if size <= 8 and not {*x.value.symbols} & {*symmetric.symbols}:
+    if size <= _SQUARES_BY_HAND and not {*x.value.symbols} & {*symmetric.symbols}:
         terms = ((w, combination(zip(form.entries, names, strict=True)) ** 2) for w, form in found)
         yield equal(x.T * A * x, combination(terms))
     else:

@@ -66,7 +66,7 @@ def as_scalar(value: Any) -> Any:
 
 def _bounded(value: Any) -> Any:
     if isinstance(value, Fraction):
-        limits.DIGITS.check(exact.length(value) // 100)  # computed values may be far longer
+        limits.COMPUTED_DIGITS.check(exact.length(value))
     return value
 
 

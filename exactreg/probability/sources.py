@@ -142,7 +142,7 @@ class Moments(Source):
                 "only the mean and the covariance are given, and this needs higher moments; "
                 "describe the variables with normal, choice or pmf"
             )
-        limits.NESTING.check(degree(monomial) // 4, "Use a lower moment.")
+        limits.MOMENT.check(degree(monomial), "Use a lower moment.")
         x, rest = monomial[0][0], _lowered(monomial, monomial[0][0])
         paired = (
             k * v * self.moment(_lowered(rest, y))

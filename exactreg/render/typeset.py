@@ -158,7 +158,7 @@ class Typesetter:
 
     def decimal(self, value: Any) -> Set:
         rounded = self.rounding(value)
-        if isinstance(value, Fraction) and abs(rounded.adjusted()) < 99 and rounded == value:
+        if isinstance(value, Fraction) and exact.length(value) < 99 and rounded == value:
             rounded = rounded.normalize() if value.denominator > 1 else rounded.to_integral()
         else:
             self.rounded = True

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
-from exactreg import exact
+from exactreg import exact, limits
 from exactreg.errors import InputError
-from exactreg.exact import AffineSet, Matrix, Record, is_scalar
+from exactreg.exact import AffineSet, Matrix, Record, Surd, is_scalar
 from exactreg.notation import (
     Identity,
     Named,
@@ -20,7 +20,7 @@ from exactreg.notation import (
     walk,
 )
 from exactreg.notation import tree as t
-from exactreg.notation.operations import add, describe, diagonal, negate
+from exactreg.notation.operations import add, as_scalar, describe, diagonal, negate
 from exactreg.result.arguments import AnyArg, Argument
 from exactreg.result.ask import Ask, ask
 from exactreg.result.work import Steps, Work, answer, title
@@ -114,11 +114,12 @@ def working(quantity: Named[Any]) -> Steps:
 
 
 def _is_arithmetic(part: Node) -> bool:
-    """Whether the checker can redo it. Sets, words and cube roots are only restated."""
+    """Whether the checker can redo it. Sets, words and some powers are only restated."""
     if isinstance(part, Named | Value):
         return is_scalar(part.value) or isinstance(part.value, Matrix | Identity)
     if isinstance(part, t.Power):
-        return bool(evaluate(part.exponent).denominator <= 2)
+        exponent, base = as_scalar(evaluate(part.exponent)), evaluate(part.base)
+        return exponent.denominator <= 2 and (abs(exponent) <= 200 or not isinstance(base, Surd))
     return not isinstance(part, t.Relation | t.Braces | t.Text)
 
 
@@ -165,12 +166,14 @@ def absolute(x: AnyArg) -> Work:
 def _filled(entry: int, n: int, m: int | None) -> Matrix:
     if min(n, 1 if m is None else m) < 1:
         raise InputError("a size must be at least 1", "Give the number of rows.")
+    limits.FILLED.check(n * (m or 1))
     return Matrix.filled((n, m or 1), entry, vector=m is None)
 
 
 @ask("Arithmetic")
 def I(n: int) -> Matrix:  # noqa: E743
     """The n × n identity matrix. A bare `I` takes the size that the shapes need."""
+    limits.SIDE.check(n)
     return Matrix.identity(_filled(0, n, None).height)
 
 

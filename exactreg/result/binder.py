@@ -17,6 +17,7 @@ from exactreg.result.ask import Ask
 from exactreg.result.result import Result
 from exactreg.result.table import ASKS
 from exactreg.result.work import part_of
+from exactreg.steps.chains import CHECKED_ENTRIES
 
 if TYPE_CHECKING:
     from exactreg.result.scope import Scope
@@ -149,7 +150,9 @@ class Binder:
             def again(*values: Any) -> Any:
                 return unwrapped(entry.within(scope, *values))
 
-            return t.Call(entry.name, parts, again), value
+            tree = t.Call(entry.name, parts, again)
+            is_large = isinstance(value, Matrix) and value.size > CHECKED_ENTRIES
+            return Named(tree, Once.known(value), tree, large=True) if is_large else tree, value
         if isinstance(outcome, Result):
             return outcome.operand(), value
         keywords = (t.Relation((t.Name(k, verbatim=True), q), ("=",)) for k, q in by_name.items())

@@ -71,8 +71,11 @@ def derive(quantity: Named[Any], formula: Node | None = None) -> Chain:
     """
     formula = formula or quantity.formula
     assert formula is not None
-    parts = quantities(formula)
-    if any(part.large or _entries(part.value) > CHECKED_ENTRIES for part in parts):
+    inputs = [part for part in t.walk(formula) if isinstance(part, Named | Value)]
+    if any(
+        getattr(x, "large", False) or _entries(x.value) > CHECKED_ENTRIES
+        for x in (*inputs, Value(quantity.value))
+    ):
         return equal(quantity, formula, quantity.value, status="definition")
     return equal(quantity, formula, *worked(formula), quantity.value)
 
