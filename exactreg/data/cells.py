@@ -107,7 +107,9 @@ def _plain_numbers(cells: Sequence[str]) -> Numbers | None:
     places = len(cells[0].partition(".")[2])
     if _all_have(places, text, len(cells)):
         with suppress(ValueError):  # an empty cell, or a misplaced sign
-            return Numbers(list(map(int, text.replace(".", "")[:-1].split("\n"))), 10**places)
+            return Numbers(
+                list(map(int, text.encode().translate(None, b".")[:-1].split(b"\n"))), 10**places
+            )
     if not re.fullmatch(rf"(?:{_PLAIN}\n)*+", text, re.ASCII):
         return None
     parts = [cell.partition(".") for cell in cells]

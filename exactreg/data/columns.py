@@ -35,7 +35,13 @@ class Numbers:
         most, bottom = 2 * sum(map(int.bit_length, bottoms)) // (len(values) or 1) + 256, 1
         for denominator in set(bottoms):
             if (bottom := lcm(bottom, denominator)).bit_length() > most:
-                return cls([Fraction(value) for value in values], whole=False)
+                return cls([ONE * v if type(v) is int else v for v in values], whole=False)
+        return cls.rational(values)
+
+    @classmethod
+    def rational(cls, values: list[Fraction]) -> "Numbers":
+        """Over one denominator, however long."""
+        bottom = lcm(*{value.denominator for value in values})
         return cls([v.numerator * (bottom // v.denominator) for v in values], bottom)
 
     @classmethod
@@ -49,6 +55,10 @@ class Numbers:
     @property
     def is_packed(self) -> bool:
         return not isinstance(self.tops, list)
+
+    @property
+    def is_rational(self) -> bool:
+        return self.whole or set(map(type, self.tops)) == {Fraction}
 
     @property
     def bits(self) -> int:

@@ -209,7 +209,7 @@ class Design:
         assert self._y is not None
         y, w, rows = self._y, self._w, range(self.n)
         blocks = ([*self._columns(block), y.take(block)] for block in self._blocks(rows))
-        is_rational = b.is_rational and (w is None or w.whole or w.vector().is_rational)
+        is_rational = b.is_rational and (w is None or w.is_rational)
         shortlists = order.shortlists(blocks, b.entries, w, ranks) if is_rational else None
         factors = Numbers.of([*(-b).entries, ONE])
 

@@ -1,6 +1,7 @@
 """Rows that do not count, and the notes that say so."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from exactreg.data.columns import Numbers, Rows
 from exactreg.errors import InputError
@@ -10,7 +11,9 @@ from exactreg.exact import sign
 def positive_rows(weights: Numbers, numbers: Rows) -> tuple[Rows, tuple[str, ...]]:
     """The rows that count, as in R, and a note if some do not."""
     tops = weights.listed()
-    signs = [(top > 0) - (top < 0) for top in tops] if weights.whole else list(map(sign, tops))
+    if weights.whole and min(tops) > 0:
+        return range(len(tops)), ()
+    signs = [sign(top.numerator if type(top) is Fraction else top) for top in tops]
     if -1 in signs:
         raise InputError(
             f"the weight of row {numbers[signs.index(-1)]} is negative", "Use weights of 0 or more."

@@ -47,8 +47,9 @@ def shortlists(
     keys = sums.joined(parts).listed()
     low, high = [key - error for key in keys], [key + error for key in keys]
     if weights is not None:  # w·e·|e| is in the same order
-        low = [w * e * abs(e) for w, e in zip(weights.listed(), low, strict=True)]
-        high = [w * e * abs(e) for w, e in zip(weights.listed(), high, strict=True)]
+        least, most = _bounds(weights)
+        low = [e * abs(e) * (a if e > 0 else z) for e, a, z in zip(low, least, most, strict=True)]
+        high = [e * abs(e) * (z if e > 0 else a) for e, a, z in zip(high, least, most, strict=True)]
     lows, highs = sorted(low), sorted(high)
     return [
         (
@@ -57,6 +58,16 @@ def shortlists(
         )
         for rank in ranks
     ]
+
+
+def _bounds(weights: Numbers) -> tuple[list[int], list[int]]:
+    """Integers below and above one multiple of the weights."""
+    tops = weights.listed()
+    if weights.whole:
+        return tops, tops
+    shift = _PRECISION + max(w.denominator for w in tops).bit_length()
+    least = [(w.numerator << shift) // w.denominator for w in tops]
+    return least, [w + 1 for w in least]
 
 
 def by_size(e: Numbers, weights: Numbers) -> list[tuple[Scalar, Scalar]]:

@@ -1,6 +1,7 @@
 """Sums of products of columns, each by the quickest exact route."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
@@ -8,7 +9,7 @@ from math import lcm
 from operator import add, mul, sub
 from typing import Any
 
-from exactreg.data.columns import Numbers
+from exactreg.data.columns import Numbers, taken
 from exactreg.exact import Matrix, Scalar, total
 
 _LONGEST_TOP, _LONGEST_FACTOR = 512, 8_000  # bits, for packed arithmetic
@@ -52,17 +53,16 @@ def cross(left: Sequence[Numbers], right: Sequence[Numbers], weights: Numbers | 
     """LᵀWR, for the matrices with these columns."""
     if not left or not right:
         return Matrix.filled((len(left), len(right)), 0)
-    n, every = len(left[0]), [*left, *right, *([] if weights is None else [weights])]
+    every = [*left, *right, *([] if weights is None else [weights])]
     loose = [column for column in every if not column.whole]
-    if loose and all(type(top) is Fraction for column in loose for top in column.tops):
-        # Unlike fractions: halves have shorter denominators, and are added pairwise.
+    if loose and all(column.is_rational for column in loose):
         return total(  # type: ignore[no-any-return]
             cross(
-                [column.take(rows) for column in left],
-                [column.take(rows) for column in right],
-                weights and weights.take(rows),
+                [_made_whole(column, rows) for column in left],
+                [_made_whole(column, rows) for column in right],
+                weights and _made_whole(weights, rows),
             )
-            for rows in (range(n // 2), range(n // 2, n))
+            for rows in _with_short_denominators(loose)
         )
     if weights is not None:
         right = [column * weights for column in right]
@@ -75,6 +75,25 @@ def cross(left: Sequence[Numbers], right: Sequence[Numbers], weights: Numbers | 
     if all(column.bottom == 1 for column in (*left, *right)):
         return dots
     return _rescaled(dots.numerators()[0], left, right)
+
+
+def _with_short_denominators(columns: Sequence[Numbers]) -> Iterator[list[int]]:
+    """Sets of rows of unlike fractions. Each is summed in integers, and the sums pairwise."""
+    alike = defaultdict(list)
+    for i, bottom in enumerate(map(lcm, *([top.denominator for top in c.tops] for c in columns))):
+        alike[bottom].append(i)
+    rows: list[int] = []
+    common = 1
+    for bottom, more in alike.items():
+        rows, common = rows + more, lcm(common, bottom)
+        if common.bit_length() > 400:
+            yield rows
+            rows, common = [], 1
+    yield rows
+
+
+def _made_whole(column: Numbers, rows: list[int]) -> Numbers:
+    return column.take(rows) if column.whole else Numbers.rational(taken(column.tops, rows))
 
 
 def _packed_cross(left: Sequence[Numbers], right: Sequence[Numbers]) -> Matrix:

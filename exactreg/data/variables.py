@@ -62,7 +62,10 @@ class Scope:
             case "*":
                 return self.number(node.parts[0]) * self.number(node.parts[1])
             case "/":
-                return self.number(node.parts[0]) * self._power(node.parts[1], -1)
+                inverse = self._power(node.parts[1], -1)
+                return (
+                    inverse if str(node.parts[0]) == "1" else self.number(node.parts[0]) * inverse
+                )
             case "^":
                 return self._power(node.parts[0], self._exponent(node.parts[1]))
             case "&" | "|":
@@ -152,7 +155,9 @@ class Scope:
             limits.DIGITS.check(longest, "Use a smaller power.")
             limits.MATRIX_DIGITS.check(longest * len(base), "Use a smaller power.")
             if not base.whole or exponent <= 0:
-                return Numbers.of(power(value, Fraction(exponent)) for value in base.values())
+                unit, tops = Fraction(1, base.bottom), base.listed()
+                powers = {top: power(top * unit, Fraction(exponent)) for top in set(tops)}
+                return Numbers.of(map(powers.__getitem__, tops))
         if base.is_packed and longest < 100:
             return reduce(operator.mul, [base] * exponent)
         return Numbers([top**exponent for top in base.listed()], base.bottom**exponent)
