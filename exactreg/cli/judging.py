@@ -97,7 +97,10 @@ def check(
     else:
         with progress("Marking"):
             marks = marking.mark_file(problem, answers, scheme, student_column)
-    marks = marks.with_hints_only() if hints else marks
+    if hints:
+        marks = marks.with_hints_only()
+    elif output.detail == "full":
+        marks = marks.with_derivations()
     inputs = [problem_file, answers, problem.data_file]
     files: dict[Path, str | bytes] = {}
     if gradebook:

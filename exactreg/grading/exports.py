@@ -14,8 +14,6 @@ from exactreg.grading.marking import Marking
 from exactreg.grading.verification import Verification, as_typed
 from exactreg.render import json_form
 
-_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # names of Windows devices
-
 
 def _number(points: Fraction) -> int | float:
     return int(points) if points.denominator == 1 else round(float(points), 6)
@@ -133,12 +131,11 @@ def gradescope(marking: Marking) -> str:
 
 
 def file_names(marking: Marking) -> Iterator[str]:
-    """A plain and distinct name for each student, with no dot, slash or drive in it."""
+    """Distinct names with no dot or slash. Their prefix keeps them off the folder's other files."""
     taken: set[str] = set()
     for student in marking.students:
         words = re.findall(r"\w+", unicodedata.normalize("NFKC", student.student))
-        stem = "_".join(words)[:50] or "student"
-        name = stem = stem + "_" * bool(_RESERVED.fullmatch(stem))
+        name = stem = "_".join(["feedback", *words])[:60]
         copies = 1
         while name.casefold() in taken:
             name = f"{stem}_{(copies := copies + 1)}"

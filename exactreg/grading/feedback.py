@@ -6,9 +6,9 @@ from typing import Any
 from exactreg import exact, render
 from exactreg.errors import InputError, Undefined
 from exactreg.exact import Missing
+from exactreg.grading.diagnosis.follow_through import Carried
+from exactreg.grading.diagnosis.likely import likely_cause
 from exactreg.grading.figures import Bound, decimal
-from exactreg.grading.follow_through import Carried
-from exactreg.grading.likely import likely_cause
 from exactreg.grading.mistakes import Slip
 from exactreg.grading.reading import Reading
 from exactreg.grading.verdicts import Finding, Judgement
@@ -84,15 +84,14 @@ class Feedback:
             )
         if isinstance(reading.value, Bound):
             return self._judgement(verdict, reading, sentence(why), _CAUSES.get(verdict, ""))
-        where = f" ({why})" if why and verdict != "rounded" else ""
-        enough = f"{self.digits or 3} significant digits"
-        hint = {
-            "rounded": "That is right, to the digits shown.",
-            "truncated": f"The digits are right, but they were cut off instead of rounded{where}.",
-            "too_coarse": f"That has too few digits to be accepted{where}. Give the exact value, "
-            f"or at least {enough}.",
-        }[verdict]
-        return self._judgement(verdict, reading, hint, _CAUSES.get(verdict, ""))
+        if verdict == "rounded":
+            return self._judgement(verdict, reading, "That is right, to the digits shown.")
+        if verdict == "truncated":
+            hint = f"{sentence(why or 'the figure is cut off')} Round the last digit instead."
+        else:
+            hint = f"{sentence(why or 'that has too few digits')} Give the exact value, "
+            hint += f"or at least {self.digits or 3} significant digits."
+        return self._judgement(verdict, reading, hint, _CAUSES[verdict])
 
     def false_link(self, reading: Reading, left: str, value: Reading, right: str) -> Judgement:
         hint = f"The working breaks at {clipped(left)} = {clipped(right)}."
@@ -105,7 +104,8 @@ class Feedback:
         return self._judgement("mistake", reading, hint, slip.name)
 
     def carried(self, reading: Reading, carried: Carried) -> Judgement:
-        questions = f"question{'s' * (len(carried.questions) > 1)} {render.sentence(listing(carried.questions))}"
+        plural = "s" * (len(carried.questions) > 1)
+        questions = f"question{plural} {render.sentence(listing(carried.questions))}"
         earlier = f"the figure for {questions}" if self.is_claim else f"your answer to {questions}"
         if carried.verdicts == {"exact"}:
             return self._judgement("exact", reading, f"That is right, given {earlier}.", more="")
@@ -130,5 +130,5 @@ class Feedback:
             return judgement
         width, size = (exact.significant(x, 1).adjusted() for x in (reach[1] - reach[0], reach[1]))
         low, high = (decimal(end, max(6, size - width + 3)).replace("-", "−") for end in reach)
-        range_found = f"Within their rounding, the givens reach values from {low} to {high}."
+        range_found = f"Within their rounding, the givens allow answers from {low} to {high}."
         return judgement._replace(feedback=f"{judgement.feedback} {range_found}")

@@ -83,6 +83,16 @@ def agreement(figure: Scalar, unit: Scalar | None, right: Scalar) -> str:
     return "truncated" if is_cut_off else "wrong"
 
 
+def near(number: Scalar) -> Fraction:
+    """A short rational to steer a search by. Only exact values may accept what it finds."""
+    if isinstance(number, Fraction) and exact.length(number) <= 40:
+        return number
+    rounded = exact.significant(number, 40)
+    if abs(rounded.adjusted()) < 5000:
+        return Fraction(rounded)
+    return ZERO if rounded.adjusted() < 0 else Fraction(rounded.scaleb(5000 - rounded.adjusted()))
+
+
 def at_most(a: Scalar, b: Scalar) -> bool:
     """An approximation that no enclosure tells from a number is taken to equal it."""
     return exact.sign(a - b) != 1

@@ -1,30 +1,33 @@
 """The one judge, for a book's claims and a student's answers."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from exactreg import exact
 from exactreg.errors import InputError, Undefined, nearest
-from exactreg.exact import Missing, Record, provisos
-from exactreg.grading.comparing import compare
-from exactreg.grading.definitions import DEFINITIONS
-from exactreg.grading.detours import routes
+from exactreg.exact import Matrix, Missing, Record, provisos
+from exactreg.grading.comparing.definitions import DEFINITIONS
+from exactreg.grading.comparing.values import compare
+from exactreg.grading.diagnosis.detours import routes
+from exactreg.grading.diagnosis.follow_through import Earlier, followed
+from exactreg.grading.diagnosis.rounded import RoundedGivens
+from exactreg.grading.diagnosis.routes import Route, origin
+from exactreg.grading.diagnosis.search import Box
 from exactreg.grading.feedback import Feedback
-from exactreg.grading.figures import CONSTANT, at_most
-from exactreg.grading.follow_through import Earlier, followed
-from exactreg.grading.mistakes import Slip, slips
+from exactreg.grading.figures import at_most
+from exactreg.grading.mistakes import Slips
 from exactreg.grading.reading import Expected, Reading, is_blank, normal, read
-from exactreg.grading.rounded import RoundedGivens
-from exactreg.grading.routes import Route, origin
-from exactreg.grading.search import Box
 from exactreg.grading.verdicts import Finding, Judgement, rank
-from exactreg.notation import Name
+from exactreg.grading.wording import shown
+from exactreg.notation import AnySize, Name
 from exactreg.problems import Problem, Question
 from exactreg.result import Result, Scope
 
 _REMEMBERED = 2_000  # typed answers to one question whose judgements are kept
+_MOST_DIAGNOSED = 400  # entries of an answer whose cause is sought
 _MAIN_PARTS = ("statistic", "p", "ss", "estimates", "family", "status")  # of records with extras
 
 
@@ -47,7 +50,11 @@ class Key:
         else:
             self.right, (self.source, topic) = normal(outcome.quantity.value), origin(outcome)
         self.expected = Expected(self.right, scope, topic, trusted)
-        self.has_many_answers = self.source is not None and topic in ("ginverse", "gram_schmidt")
+        self.has_many_answers = self.source is not None and topic in (
+            "ginverse",
+            "gram_schmidt",
+            "counterexample",
+        )
         self.feedback = Feedback(
             self.right, digits, outcome, is_claim=trusted, is_one_of_many=self.has_many_answers
         )
@@ -58,8 +65,8 @@ class Key:
         return [] if self.result is None else routes(self.result)
 
     @cached_property
-    def known_slips(self) -> list[Slip]:
-        return list(slips(self.routes))
+    def slips(self) -> Slips:
+        return Slips(self.routes)
 
     @cached_property
     def box(self) -> Box | None:
@@ -91,6 +98,7 @@ class Key:
         try:
             reading = read(answer, self.expected)
             self._require_parts(reading)
+            self._refuse_the_question(reading)
             finding = self._compared(reading)
             link = self._false_link(reading)
         except (InputError, Undefined) as error:
@@ -101,7 +109,7 @@ class Key:
             judgement, meant = self._diagnosed(
                 reading, self._with_working(reading, finding), earlier
             )
-        if self.box and self.expected.trusted and judgement.verdict != "exact":
+        if self.box and self.expected.trusted:
             judgement = self.feedback.with_range(judgement, reading, self.box.reach())
         if self.result is None or (judgement.verdict == "exact" and not self.has_many_answers):
             return judgement, None
@@ -119,9 +127,20 @@ class Key:
         if not reading.value or (lacking and not self.expected.trusted):
             raise InputError(f"it leaves out {' and '.join(lacking)}", "Give every part.")
 
+    def _refuse_the_question(self, reading: Reading) -> None:
+        """An answer may use matrices of any size, so it could be the question over again."""
+        if (
+            isinstance(reading.value, AnySize)
+            and self.result is not None
+            and not self.expected.trusted
+        ):
+            asked = shown(self.result.quantity.label)
+            if shown(reading.value) == asked != shown(self.right):
+                raise InputError("this is the question over again", "Simplify it.")
+
     def _compared(self, reading: Reading) -> Finding:
         plain = compare(reading, self.right, self.digits)
-        if self.source is not None and (definition := DEFINITIONS.get(self.source.ask.name)):
+        if self.source is not None and (definition := DEFINITIONS.get(self.expected.topic)):
             return definition(self.source, reading, self.digits, plain)
         return plain
 
@@ -149,12 +168,14 @@ class Key:
         if box and self.rounded and (point := box.witness(reading, self.digits)):
             givens = self.rounded[0].witness(point)
             return self.feedback.within_rounding(reading, givens, box.value(point)), None
-        if finding.verdict != "wrong" or self.result is None:
+        is_long = isinstance(self.right, Matrix) and self.right.size > _MOST_DIAGNOSED
+        if finding.verdict != "wrong" or self.result is None or is_long:
             return self.feedback.plain(reading, finding), None
-        if carried := followed(self.routes, reading, earlier, self.digits):
-            return self.feedback.carried(reading, carried), carried.value
-        for slip in self.known_slips:
-            if slip.explains(reading, self.digits):
+        with suppress(InputError, Undefined):  # earlier answers can make a formula meaningless
+            if carried := followed(self.routes, reading, earlier, self.digits):
+                return self.feedback.carried(reading, carried), carried.value
+        with suppress(InputError, Undefined):
+            if slip := self.slips.behind(reading, self.digits):
                 return self.feedback.mistake(reading, slip), slip.value
         return self.feedback.plain(reading, finding), None
 
@@ -165,8 +186,7 @@ def _may_be_equal(a: Reading, b: Reading) -> bool:
         return True
     if not (exact.is_real(a.value) and exact.is_real(b.value)):
         return False
-    units = (x.units.get((0, CONSTANT), 0) for x in (a, b))
-    slack = exact.total(exact.ONE * unit for unit in units if unit != 1) / 2
+    slack = exact.total(x.unit for x in (a, b) if x.unit not in (None, 1)) / 2
     return at_most(exact.absolute(a.value - b.value), slack)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from exactreg import exact, problems
@@ -14,6 +15,7 @@ from exactreg.grading.judge import Judge, Paper
 from exactreg.grading.sheets import Script, read_sheet
 from exactreg.grading.verdicts import CREDIT, Judgement
 from exactreg.problems import Problem, Question
+from exactreg.steps import Derivation
 
 
 class Mark(NamedTuple):
@@ -38,12 +40,17 @@ class Marked(NamedTuple):
 
 
 class Marking(NamedTuple):
-    """`notes` tell what was odd about the file of answers."""
+    """`notes` tell what was odd about the file of answers. `worked` goes with the feedback."""
 
     problem: Problem
     students: list[Marked]
     notes: list[str]
     is_class: bool = False
+    worked: Mapping[str, Derivation] = MappingProxyType({})
+
+    def with_derivations(self) -> "Marking":
+        asked = (mark.question for mark in self.students[0].marks)
+        return self._replace(worked={q.id: self.problem.answer(q).explain() for q in asked})
 
     def with_hints_only(self) -> "Marking":
         """With no right answer in any feedback."""

@@ -1,12 +1,15 @@
 """Questions put one at a time, with hints and further tries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Call, Iterator
+from fractions import Fraction
 from typing import Any
 
 from exactreg import problems, render
-from exactreg.errors import InputError
+from exactreg.grading.diagnosis.routes import core
 from exactreg.grading.judge import Judge, Key, Paper
 from exactreg.grading.marking import Mark, Marked, Marking, Scheme
+from exactreg.notation import Named, Node, Value, walk
+from exactreg.notation.tree import Call, Field
 from exactreg.problems import Problem, Question
 from exactreg.render import Document
 from exactreg.steps import Derivation, Fact, say
@@ -65,12 +68,30 @@ class Practice:
 
 
 def _method_hints(key: Key) -> Iterator[str]:
-    """The general facts that the derivation cites. They hold none of the problem's numbers."""
-    try:
-        facts = list(dict.fromkeys(_facts(key.result.explain()))) if key.result is not None else []
-    except InputError:
+    """The formula, and the facts that the derivation cites. They hold no number of the problem."""
+    if key.result is None:
         return
+    quantity = core(key.result.quantity)
+    if quantity.formula and quantity.formula != quantity.label and _is_general(quantity.formula):
+        yield render.sentence(say("{} = {}.", quantity, quantity.formula))
+    facts = list(dict.fromkeys(_facts(key.result.explain())))
     yield from (render.sentence(say(fact.statement)) for fact in facts[-_MOST_FACTS:][::-1])
+
+
+def _is_general(formula: Node) -> bool:
+    """Whether it is written in names alone, and in functions that a student knows."""
+    parts = list(walk(formula))
+    labels = (inner for part in parts if isinstance(part, Named) for inner in walk(part.label))
+    has_values = any(
+        isinstance(part, Value) and not _is_small(part.value) for part in [*parts, *labels]
+    )
+    is_inner = (isinstance(p, Field) or (isinstance(p, Call) and p.function) for p in parts)
+    return not has_values and not any(is_inner)
+
+
+def _is_small(value: Any) -> bool:
+    """As the 1 of 1 − R² and the 2 of a square are."""
+    return isinstance(value, Fraction) and value in (1, 2)
 
 
 def _facts(part: Any) -> Iterator[Fact]:

@@ -1,7 +1,7 @@
 """Verdicts and marks as documents, which `render` prints in any format."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
 from exactreg import problems
@@ -12,7 +12,7 @@ from exactreg.grading.verification import Claim, Verification, as_typed
 from exactreg.grading.wording import clipped
 from exactreg.problems import Problem
 from exactreg.render import Document, Section
-from exactreg.steps import Line, Table, count, say
+from exactreg.steps import Derivation, Line, Table, count, say
 
 _MOST_MISTAKES = 15
 
@@ -33,11 +33,7 @@ def verification_document(found: Verification, detail: str) -> Document:
         opening.append(Table(["question", "ask", "claim", "verdict"], rows))
     elif found.claims:
         opening.append(Table(["file", "claims"], [_tally(p, found) for p in found.problems]))
-    noted = [
-        c
-        for c in found.claims
-        if not c.judgement or (c.problem.rounded and c.judgement.verdict != "exact")
-    ]
+    noted = [claim for claim in found.claims if _is_notable(claim, is_one)]
     sections = [_claim_section(claim, is_one, detail) for claim in noted]
     unread = f" But {count(len(found.faults), 'file')} could not be verified." * bool(found.faults)
     closing = [_text(found.summary + unread)]
@@ -54,6 +50,12 @@ def verification_document(found: Verification, detail: str) -> Document:
         closing += [_text("Errata"), Table(["place", "printed", "right", "likely cause"], rows)]
     title = found.problems[0].title or found.problems[0].origin if is_one else ""
     return Document(title, sections, _unabridged(opening), _unabridged(closing))
+
+
+def _is_notable(claim: Claim, is_one: bool) -> bool:
+    """A claim that fails, or one whose feedback tells what rounded givens allow."""
+    is_within = claim.judgement.verdict == "within_rounding"
+    return not claim.judgement.passes or is_within or (is_one and bool(claim.problem.rounded))
 
 
 def _unabridged(lines: list[Line]) -> list[Line]:
@@ -101,21 +103,23 @@ def _points(mark: Mark | Marked) -> str:
     return f"{decimal(earned)} of {decimal(mark.out_of)}"
 
 
-def _mark_section(mark: Mark) -> Section:
+def _mark_section(mark: Mark, worked: Mapping[str, Derivation]) -> Section:
     question, (verdict, feedback, *_) = mark.question, mark.judgement
     typed = clipped(" ".join(as_typed(mark.answer).split()))
     remarks = [f"Your answer: {typed}"] * bool(typed)
     remarks.append(f"Verdict: {verdict}, {_points(mark)}. {feedback}")
-    return Section(question.id, question.text or question.ask, remarks=list(map(_text, remarks)))
+    derivation = None if mark.judgement.passes else worked.get(question.id)
+    wording = question.text or question.ask
+    return Section(question.id, wording, question.ask, derivation, list(map(_text, remarks)))
 
 
 def student_document(student: Marked, marking: Marking) -> Document:
     """A class's notes name other students, so they stay out of each student's feedback."""
-    sections = list(map(_mark_section, student.marks))
+    sections = [_mark_section(mark, marking.worked) for mark in student.marks]
     notes = [] if marking.is_class else marking.notes
     closing = [*map(_text, notes), _text(f"Score: {_points(student)}.")]
     return Document(
-        marking.problem.title, sections, [_text(f"Feedback for {student.student}")], closing
+        marking.problem.title, sections, [_text(f"Student: {student.student}")], closing
     )
 
 

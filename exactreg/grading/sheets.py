@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from exactreg.data import read_cells, read_text
-from exactreg.data.header import key
+from exactreg.data.header import SUMMARY, key
 from exactreg.errors import InputError, at, nearest
 from exactreg.limits import Limit
 from exactreg.problems import Question
@@ -46,7 +46,9 @@ def read_sheet(
         rows = read_cells(path)
         with at(str(path)):
             return _class(rows, labels, student_column)
-    text = read_text(path)
+    text = re.sub(r"(?m)^```\w*$", "", read_text(path).replace("\xa0", " "))
+    if not text.strip():
+        raise InputError(f"{path} is empty", "Put the answers in it.")
     if path.suffix.lower() != ".toml" and _looks_like_a_table(text, labels):
         with at(str(path)):
             return _class(read_cells(path), labels, None)
@@ -128,13 +130,21 @@ def _class(rows: list[list[str]], labels: _Labels, wanted: str | None) -> Sheet:
     notes = [f"Passed over, as no question has such an id: {', '.join(passed)}."] * bool(passed)
     scripts = []
     for number, row in enumerate(rows[place + 1 :], place + 2):
-        if any(cell.strip() for cell in row) and [cell.strip() for cell in row] != header:
+        name = "".join(row[student : student + 1]).strip()
+        if SUMMARY.fullmatch(name) or key(name) == "pointspossible":
+            notes.append(f"Passed over, as it is no student: row {number}, {name}.")
+        elif not _is_rule(row) and [cell.strip() for cell in row] != header:
             scripts.append(script := _script(row, number, header, student, columns))
             notes += [f"{script.student} (row {number}): {script.fault}."] * bool(script.fault)
             notes += [f"Row {number} names no student."] * (script.student == f"row {number}")
     if not scripts:
         raise InputError("there are no students", "Put each on a row below the column names.")
     return Sheet(scripts, notes + list(_repeats(scripts)), is_class=True)
+
+
+def _is_rule(row: list[str]) -> bool:
+    """Empty, or a line that only frames the table."""
+    return bool(re.fullmatch(r"[-=:+|_\s]*|```\w*", "".join(row)))
 
 
 def _question_columns(header: list[str], student: int, labels: _Labels) -> dict[str, int]:
@@ -214,37 +224,28 @@ def _toml_pairs(text: str) -> Iterator[tuple[str, Any]]:
 
 def _text_pairs(text: str, labels: _Labels) -> Iterator[tuple[str, Any]]:
     """`a: answer`, going on over the lines below; or with no ids, one answer on each line."""
-    lines = [
-        line for line in text.split("\n") if line.strip() and not re.match(r"#(?!#? ?\[)", line)
-    ]
-    pairs: list[list[str]] = []
-    for line in lines:
-        start = re.match(r"(\S.{0,30}?)(?:\s*[:=]|[.)](?=\s|$)|\t)[:=]?", line)
-        label = start[1] if start else ""
-        is_id = (
-            labels.exactly(label)
-            or key(label) in _STUDENT
-            or re.fullmatch(rf"(?i){_PREFIX}\(?\d+[a-z]?", label)
-        )
-        if (
-            start
-            and is_id
-            and not (start[0][-1] == "\t" and pairs and not pairs[-1][1].strip(" ="))
-        ) or (start and start[0][-1] in ":)" and re.fullmatch(r"\(?[a-z]", label)):
-            pairs.append([label, line[start.end() :]])
+    pairs: list[tuple[str, str]] = []
+    loose: list[str] = []
+    for line in filter(str.strip, re.sub(r"(?m)^#(?!#? ?\[).*", "", text).split("\n")):
+        start = re.match(r"(\S.{0,30}?)(?:\s*[:=]|[.)](?=\s|$))[:=]?", line)
+        if start and _is_label(start[1], labels):
+            pairs.append((start[1], line[start.end() :]))
         elif pairs and key(pairs[-1][0]) not in _STUDENT:
-            pairs[-1][1] += "\n" + line
+            pairs[-1] = pairs[-1][0], f"{pairs[-1][1]}\n{line}"
         else:
-            pairs.append(["", line])
-            if all(not name or key(name) in _STUDENT for name, _ in pairs):
-                pairs.append(["name", ""])
-    named = [
-        (name, answer.strip()) for name, answer in pairs if name and (name != "name" or answer)
-    ]
-    loose = [answer for name, answer in pairs if not name]
-    if not any(labels.exactly(name) for name, _ in named) and len(loose) == len(labels.ids):
-        return iter([*named, *zip(labels.ids, loose, strict=True)])
-    return iter([*named, *(("", line) for line in loose)])
+            loose.append(line)
+    yield from ((label, answer.strip()) for label, answer in pairs)
+    is_in_order = len(loose) == len(labels.ids) and not any(labels.exactly(k) for k, _ in pairs)
+    yield from zip(labels.ids if is_in_order else [""] * len(loose), loose, strict=True)
+
+
+def _is_label(start: str, labels: _Labels) -> bool:
+    """What looks like an id is one even if no question has it, so that it can be reported."""
+    is_like_an_id = re.fullmatch(rf"(?i){_PREFIX}\(?\d+[a-z]?", start)
+    is_a_letter = re.fullmatch(r"\(?[a-z]", start) and all(
+        len(i) == 1 and i.isalpha() for i in labels.ids
+    )
+    return bool(labels.exactly(start) or key(start) in _STUDENT or is_like_an_id or is_a_letter)
 
 
 def _student(pairs: list[tuple[str, Any]], labels: _Labels, stem: str) -> Sheet:

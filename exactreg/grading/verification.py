@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from exactreg import exact, problems
 from exactreg.errors import InputError, at
 from exactreg.exact import Matrix, Missing
-from exactreg.grading.comparing import compare
-from exactreg.grading.figures import CONSTANT
+from exactreg.grading.comparing.values import compare
+from exactreg.grading.diagnosis.likely import likely_cause
 from exactreg.grading.judge import Judge, Key, Paper
-from exactreg.grading.likely import likely_cause
 from exactreg.grading.reading import Reading, read, same_shape
 from exactreg.grading.verdicts import Judgement
 from exactreg.grading.wording import clipped, echo, entry_name, in_full, to_digits
@@ -165,7 +164,7 @@ def _errata(claim: Claim) -> Iterator[Erratum]:
         faulty = [
             i for i, cell in cells.items() if not compare(cell, right.at(i), key.digits).agrees
         ]
-        if 0 < len(faulty) <= 6 < right.size * 3 and not key.has_many_answers:
+        if 0 < len(faulty) < min(7, right.size) and not key.has_many_answers:
             for i in faulty:
                 yield erratum._replace(
                     question=f"{erratum.question}, {entry_name(right, i)}",
@@ -181,7 +180,7 @@ def _errata(claim: Claim) -> Iterator[Erratum]:
 
 def _corrected(reading: Reading, right: Any, key: Key) -> str:
     """As the book should print it: a figure to the same places, or to as many as it takes."""
-    unit = reading.units.get((0, CONSTANT))
+    unit = reading.unit
     if (
         unit is None
         or not exact.is_real(right)

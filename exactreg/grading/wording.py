@@ -7,7 +7,7 @@ from typing import Any
 
 from exactreg import exact, render
 from exactreg.exact import AffineSet, Matrix, Record
-from exactreg.grading.figures import CONSTANT, Bound, entries, only_decimals, without_zeros
+from exactreg.grading.figures import Bound, entries, only_decimals, without_zeros
 from exactreg.grading.reading import Reading
 from exactreg.steps import say
 
@@ -16,6 +16,8 @@ _MOST_DECIMALS = 9  # entries that are given as decimals too
 
 
 def shown(value: Any, *, decimals: bool = False) -> str:
+    if isinstance(value, Fraction) and not decimals and exact.length(value) < 19:
+        return str(value).replace("-", "−")  # as `render` would, for a class's commonest case
     if isinstance(value, Bound):
         return repr(value)
     if isinstance(value, Matrix) and any(isinstance(entry, Bound) for entry in value.entries):
@@ -74,7 +76,7 @@ def to_digits(number: Any, digits: int) -> str:
 
 def digits_of(reading: Reading) -> int:
     """How many significant digits a typed number shows; 0 for anything else."""
-    unit = reading.units.get((0, CONSTANT))
+    unit = reading.unit
     if unit is None or not exact.is_real(reading.value) or not exact.sign(reading.value):
         return 0
     return min(max(exact.significant(reading.value / unit, 60).adjusted() + 1, 0), 60)

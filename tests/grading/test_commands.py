@@ -1,5 +1,7 @@
 """`verify` and `check`, as they are run."""
 
+# ruff: noqa: E501 - the tables of cases read better unwrapped
+
 import csv
 import io
 import json
@@ -139,6 +141,7 @@ def test_the_shared_cases_pass(shared):
         "Student;A;B\ns01;687/697;(18, 198)\n;;\ns02;0,786;18 198\n",
         "Homework 3\n\n Student \tQ a\tQuestion b\ns01\t687/697\t18, 198\ns02\t0.786\t18 198\n",
         'Timestamp,b. Find it,Name,Find the leverage of the last point.\n1,18 198,s01,687/697\n2,"18,198",s02,0.786\n',
+        f"```csv\n{CLASS}Average,0.9,\n```\n",
         "student,a,b\ns01,687/697,(18, 198)\ns02,0.786,[18, 198]\n",
     ],
 )  # fmt: skip
@@ -200,17 +203,20 @@ def test_names_and_answers_stay_text(run):
     _, *rows = csv.reader(io.StringIO(Path("grades.csv").read_text(encoding="utf-8-sig")))
     assert rows[0] == ["'=1+1", "2", "3", "2", "0", "exact", "unreadable", "'=687/697", "9^9^9^9"]
     assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)
-    written = {file.stem for file in Path("out").iterdir()}
-    assert written == {"1_1", "up", "C_x", "CON_", "a_b", "A_b_2", "x"}
+    written = {file.stem.removeprefix("feedback_") for file in Path("out").iterdir()}
+    assert written == {"1_1", "up", "C_x", "CON", "a_b", "A_b_2", "x"}
 
 
 def test_feedback_is_each_students_own(run):
     write("c.csv", CLASS + "s01,1,1\n")
     run("check", "p.toml", "c.csv", "--feedback", "out", "--feedback-format", "markdown")
-    own = Path("out/s02.md").read_text(encoding="utf-8")
+    own = Path("out/feedback_s02.md").read_text(encoding="utf-8")
     assert "687/697" in own and "s01" not in own
-    run("check", "p.toml", "c.csv", "--feedback", "out", "--hints")
-    assert "687/697" not in Path("out/s02.txt").read_text(encoding="utf-8")
+    assert "2738/3485" not in own
+    run("check", "p.toml", "c.csv", "--feedback", "out", "--detail", "full")
+    assert "2738/3485" in Path("out/feedback_s02.txt").read_text(encoding="utf-8")
+    run("check", "p.toml", "c.csv", "--feedback", "out", "--detail", "full", "--hints")
+    assert "687/697" not in Path("out/feedback_s02.txt").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("option", ["-o", "--gradebook"])

@@ -3,6 +3,8 @@
 The wrong values are worked out here from the sums of the data, apart from the product.
 """
 
+# ruff: noqa: E501 - the tables of cases read better unwrapped
+
 import re
 from fractions import Fraction as F
 from math import sqrt
@@ -32,6 +34,9 @@ PAIR = Problem(givens={"U": "choice(-1, 3)", "V": "choice(-3, 3)", "W": "U + V"}
 UNEQUAL = Problem(model={"X": "[1; 1]", "y": [1, 4], "covariance": "diag(1, 9)"})
 GROUPS = Problem(model={"X": "[1 1 0; 1 1 0; 1 1 0; 1 0 1; 1 0 1]", "y": [1, 2, 6, 3, 8]})
 SINGULAR = Problem(model={"X": "[1; 1; 1]", "covariance": "[1 1 0; 1 1 0; 0 0 2]"})
+ANY_SIZE = Problem(
+    symbols=("n", "k"), givens={"X": "any_matrix(n, k, rank = k)", "H": "X*inverse(X'*X)*X'"}
+)
 NONE = Problem(givens={"A": "[1 2; 3 5]", "B": "[1 2 3; 2 4 6]"})
 
 
@@ -171,6 +176,22 @@ def test_a_wrong_answer_gets_a_witness(problem, ask, answer, witness):
         (NONE, "gram_schmidt(A)", "[1 2; 1 -2]", "exact"),
         (NONE, "gram_schmidt(A)", "(1, 2), (1, -2)", "wrong"),
         (NONE, "gram_schmidt(B)", "(0.447, 0.894)", "exact"),
+        (
+            ANY_SIZE,
+            "prove(H = I(n))",
+            "false, counterexample: n = 3, k = 1, X = [1; 2; 3]",
+            "exact",
+        ),
+        (ANY_SIZE, "prove(H = I(n))", "false", "exact"),
+        (ANY_SIZE, "prove(H = I(n))", "true", "wrong"),
+        (ANY_SIZE, "prove(H = I(n)).counterexample", "n = 3, k = 2, X = [1 0; 1 1; 1 2]", "exact"),
+        (ANY_SIZE, "prove(H = I(n)).counterexample", "n = 2, k = 2, X = [1 0; 1 1]", "wrong"),
+        (ANY_SIZE, "prove(H = I(n)).counterexample", "n = 2, k = 1, X = [0; 0]", "wrong"),
+        (ANY_SIZE, "(I(n) - H)*(I(n) - H)", "I - X(X'X)^-1X'", "exact"),
+        (ANY_SIZE, "(I(n) - H)*(I(n) - H)", "I + H", "wrong"),
+        (ANY_SIZE, "H*H", "H*H", "unreadable"),
+        (ANY_SIZE, "H*H", "H", "exact"),
+        (ANY_SIZE, "trace(H)", "trace(H)", "unreadable"),
         (SINGULAR, "blue(b1)", "(Y1 + Y2 + Y3)/3", "exact"),
         (SINGULAR, "blue(b1)", "2*Y2/3 + Y3/3", "exact"),
         (SINGULAR, "blue(b1)", "0.667Y2 + 0.333Y3", "rounded"),
@@ -199,6 +220,7 @@ CARRIED = [
     (LINE, [("standard_error(x)", "0.5")], "confidence_interval(x).upper", figure(SLOPE + T / 2)),
     (LINE, [("overall_f().statistic", "3")], "overall_f().p", figure(stats.f.sf(3, 1, 5))),
     (LINE, [("overall_f().statistic", "3")], "overall_f().p", "p > 0.05"),
+    (LINE, [("overall_f().df", "(1, 9)")], "overall_f().statistic", (SYY - RSS) / (RSS / 9)),
     (LINE, [("r_squared", "0.5")], "overall_f().statistic", "5"),
     (LINE, [("inverse(X'*X)", "[1 0; 0 2]")], "coefficients", [SY, 2 * XY]),
     (LINE, [("X'*X", "[1 0; 0 2]")], "inverse(X'*X)", "[1 0; 0 1/2]"),
@@ -229,6 +251,9 @@ def test_follow_through(problem, earlier, ask, answer):
         (("rss", "10"), "rss", "10", "wrong"),
         (("rss", "10"), "leverage(7)", "10", "wrong"),
         (("rss", "(1, 2)"), "s2", "4", "wrong"),
+        (("overall_f().df", "(1, 0)"), "confidence_interval(x).upper", "7", "wrong"),
+        (("overall_f().df", "(1, 1e300)"), "confidence_interval(x).upper", "7", "wrong"),
+        (("overall_f().df", "(√(1 + √2), 5)"), "overall_f().p", "0.5", "wrong"),
         (("rss", "-10"), "standard_error(x)", "2", "wrong"),
         (("estimate(x)", f"{float(SLOPE):.2f}"), "estimate(at(x = 100))", INTERCEPT + 100 * round(SLOPE, 2), "mistake"),
     ],
@@ -274,7 +299,7 @@ def test_rounded_givens_allow_a_range(claim, verdict):
     """F = 10R²/(1 − R²) runs from 14.6914 to 15.3165."""
     (found,) = xr.verify(problems.loads(f'{ROUNDED}claim = "{claim}"')).claims
     assert found.judgement.verdict == verdict
-    assert verdict == "exact" or "from 14.6914 to 15.3165" in found.judgement.feedback
+    assert "from 14.6914 to 15.3165" in found.judgement.feedback
     if verdict == "within_rounding":
         r2 = F(re.search(r"r2 = ([\d.]+\d)", found.judgement.feedback)[1])
         assert abs(r2 - F(60, 100)) <= F(5, 1000)

@@ -1,5 +1,7 @@
 """Answers as people type them. Each row is an ask, a typed answer and its verdict."""
 
+# ruff: noqa: E501 - the tables of cases read better unwrapped
+
 import json
 from decimal import Decimal
 from fractions import Fraction
@@ -165,6 +167,7 @@ ARRAYS = {
         "wrong": ["I/3", "sigma^2/3"],
     },
     "A - A": {"exact": ["0", "zeros(2, 2)"]},
+    "hat()": {"exact": ["J/2", "ones(2, 2)/2"]},
     "X": {"unreadable": ["X"]},
     "fitted()": {"unreadable": ["fitted", "y", "X*(1, 1)"]},
 }  # fmt: skip
@@ -204,7 +207,7 @@ SETS = {
             "\\{\\beta : \\beta_1 + \\beta_2 = 2\\}", "(b1, b2) = (2, 0) + t(1, -1)", "b1 = 2 - b2 (b2 free)",
             "(1, 1) + s(1, -1) + t(2, -2)", "(1.5, 0.5) + t(0.707, -0.707)", "(1 1) + t(1 -1)",
             "\\begin{pmatrix}1\\\\1\\end{pmatrix} + t\\begin{pmatrix}1\\\\-1\\end{pmatrix}, \\quad t\\in\\mathbb{R}",
-            "all b with b1 + b2 = 2", "(2, 0) + t(1, -1) for all t", "(1,5; 0,5) + t(1; -1)",
+            "[1,1]+t[1,-1]", "β̂1 + β̂2 = 2", "all b with b1 + b2 = 2", "(2, 0) + t(1, -1) for all t", "(1,5; 0,5) + t(1; -1)",
         ],
         "rounded": ["(0.333, 1.67) + t(1, -1)"],
         "mistake": ["(1, 1)", "b1 = 2, b2 = 0", "{(1, 1)}", "t(1, -1)"],
@@ -216,7 +219,8 @@ SETS = {
         "exact": ["∅", "{}", "no solution", "None", "inconsistent", "\\emptyset", "the empty set", "x ∈ ∅"],
         "wrong": ["(1, 0)"],
     },
-    "solve([2 1; 1 3], (1, 0))": {"exact": ["(3/5, -1/5)", "x = 0.6, y = -0.2", "x1 = 0.6; x2 = -0.2", "0.6, -0.2"]},
+    "solve([2 1; 1 3], (1, 0))": {"exact": ["(3/5, -1/5)", "x = 0.6, y = -0.2", "x1 = 0.6; x2 = -0.2", "0.6, -0.2"],
+                                  "unreadable": ["2x + y = 1, x + 3y = 0"]},
     "solve([3 0; 0 1], (1, 1))": {"rounded": ["(0.333, 1)"], "too_coarse": ["(0.3, 1)"]},
     "null_space([1 2 3])": {
         "exact": [
@@ -246,7 +250,7 @@ WORDS = {
     "estimable(b1)": {
         "exact": ["no", "N", "False", "FALSE", "not estimable", "No, it isn't.", "b1 is not estimable",
                   "No, because (1, 0) is not in the row space", "[1] FALSE", "inestimable", "np.False_"],
-        "wrong": ["yes", "It is estimable."],
+        "wrong": ["yes", "It is estimable.", "is estimable", "yes, it is in the row space"],
         "unreadable": ["maybe", "yes and no", "no, it is estimable", "estimable(b1)", "2", "yes. no"],
     },
     "unbiased(Y1 + Y2, b1 + b2)": {"exact": ["biased", "no, biased", "not unbiased"], "wrong": ["unbiased"]},

@@ -1,6 +1,6 @@
 """Known mistakes. Each is a few lines in the module of its topic; the first that fits is named."""
 
 from exactreg.grading.mistakes import fitting, inference, matrices, moments  # noqa: F401
-from exactreg.grading.mistakes.catalogue import MISTAKES, Slip, slips
+from exactreg.grading.mistakes.catalogue import MISTAKES, Slip, Slips
 
-__all__ = ["MISTAKES", "Slip", "slips"]
+__all__ = ["MISTAKES", "Slip", "Slips"]

@@ -1,16 +1,17 @@
 """The catalogue of known mistakes, and what each would give for a question."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.errors import InputError, Undefined
-from exactreg.exact import Matrix
-from exactreg.grading.comparing import compare
-from exactreg.grading.figures import Bound
+from exactreg.exact import ZERO, Matrix
+from exactreg.grading.comparing.values import compare
+from exactreg.grading.diagnosis.routes import Route, core
+from exactreg.grading.figures import Bound, near
 from exactreg.grading.reading import Reading
-from exactreg.grading.routes import Route, core
 from exactreg.grading.wording import shown
 from exactreg.notation import Named, Node, evaluate
 from exactreg.result import Result
@@ -66,7 +67,26 @@ class Shows(NamedTuple):
     test: Callable[[Reading, int | None], bool]
 
 
-def slips(routes: list[Route]) -> Iterator[Slip]:
+class Slips:
+    """The slips of one question. Those that give a number are sorted, to be looked up by it."""
+
+    def __init__(self, routes: list[Route]) -> None:
+        self.listed = list(_slips(routes))
+        numbers = ((i, slip.value) for i, slip in enumerate(self.listed))
+        self.by_size = sorted((near(x), i) for i, x in numbers if exact.is_real(x))
+
+    def behind(self, reading: Reading, digits: int | None) -> Slip | None:
+        """The first in the catalogue that gives this answer."""
+        candidates, value = self.listed, reading.value
+        if isinstance(value, Fraction) and isinstance(unit := reading.unit or ZERO, Fraction):
+            reach = unit + abs(value) / 10**12  # far more than `near` can be off
+            first = bisect(self.by_size, (value - reach, -1))
+            last = bisect(self.by_size, (value + reach, len(self.listed)), first)
+            candidates = [self.listed[i] for i in sorted(i for _, i in self.by_size[first:last])]
+        return next((slip for slip in candidates if slip.explains(reading, digits)), None)
+
+
+def _slips(routes: list[Route]) -> Iterator[Slip]:
     for name, doing, advice, asks, make in MISTAKES:
         for result in routes[0].results:
             if result.ask.name in asks or asks == ["any"] or (not asks and result.ask.needs_model):

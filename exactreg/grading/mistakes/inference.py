@@ -6,8 +6,8 @@ from typing import Any
 
 from exactreg import exact
 from exactreg.exact import Matrix, Missing, tails
+from exactreg.grading.diagnosis.routes import Route
 from exactreg.grading.mistakes.catalogue import Changes, mistake
-from exactreg.grading.routes import Route
 from exactreg.models.intervals import error_of
 from exactreg.notation import Named
 from exactreg.notation import tree as t

@@ -2,9 +2,9 @@
 
 from exactreg import exact
 from exactreg.exact import AffineSet, Matrix
+from exactreg.grading.comparing.spans import compare_sets
 from exactreg.grading.mistakes.catalogue import Changes, Shows, mistake
 from exactreg.grading.reading import Reading
-from exactreg.grading.spans import compare_sets
 from exactreg.result import Result
 
 

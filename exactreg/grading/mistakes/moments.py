@@ -1,7 +1,7 @@
 """Mistakes with means and variances."""
 
 from exactreg import exact
-from exactreg.grading.detours import cross_terms, linear_forms, own_terms, variance_of
+from exactreg.grading.diagnosis.detours import cross_terms, linear_forms, own_terms, variance_of
 from exactreg.grading.mistakes.catalogue import Changes, mistake
 from exactreg.notation import Value, evaluate, sum_of
 from exactreg.probability import Random

@@ -16,15 +16,21 @@ from exactreg.grading.reading import habits, records, sets, words
 from exactreg.grading.reading.brackets import bare, masked, split
 from exactreg.grading.reading.effort import size
 from exactreg.grading.reading.forms import UNDEFINED, Expected, Reading
-from exactreg.grading.reading.lists import in_order, read_bound, read_value, stacked
+from exactreg.grading.reading.lists import (
+    in_order,
+    read_bound,
+    read_conditions,
+    read_value,
+    stacked,
+)
 from exactreg.grading.reading.names import resolved
 from exactreg.grading.reading.tables import tables_in
-from exactreg.grading.reading.values import figure, joined_units
-from exactreg.notation import AnySize, Identity
+from exactreg.grading.reading.values import joined_units, plain_number
+from exactreg.notation import AnySize, Identity, Statement
 from exactreg.probability.variables import atoms_in
 from exactreg.result import Result
 
-LENGTH = limits.Limit(10_000, "characters in an answer, beyond those that the right one needs")
+LENGTH = limits.Limit(3_000, "characters in an answer, beyond those that the right one needs")
 _LINK = r"(?<![<>!=])==?(?![=<])|≈"
 _LETTER = r"[^\W\d]"
 _MOST_LINKS = 20
@@ -55,7 +61,7 @@ def _given(answer: Any, expected: Expected, depth: int) -> Reading:
         return _typed(str(answer), expected)
     if isinstance(answer, numbers.Integral):
         return _typed(exact.digits(int(answer)), expected)
-    if isinstance(answer, AffineSet | AnySize | Identity):
+    if isinstance(answer, AffineSet | AnySize | Identity | Statement):
         return Reading(answer)
     if not depth:
         raise InputError("its lists are nested too deeply", "Give a vector or a matrix.")
@@ -72,13 +78,15 @@ def _given(answer: Any, expected: Expected, depth: int) -> Reading:
 
 def _text(text: str, expected: Expected) -> Reading:
     is_number = exact.is_scalar(expected.value)
-    plain = figure(text.strip(), expected.value) if is_number else None
+    if is_number and (plain := plain_number(text.strip(), expected.value)):
+        return plain
     if tables := tables_in(text):
         if isinstance(expected.value, Record):
             return _mapping(records.of_tables(tables, expected.value), expected, 2)
         if len(tables) == 1 and len(tables[0].header) == 2:
             return _list(tables[0].column(1), expected, 1)
-    return plain or _typed(habits.cleaned(text), expected)
+    text = habits.cleaned(text)
+    return (is_number and plain_number(text, expected.value)) or _typed(text, expected)
 
 
 def _is_numpy_float(value: Any) -> bool:
@@ -156,12 +164,14 @@ def _typed(text: str, expected: Expected) -> Reading:
     right = expected.value
     if isinstance(right, AffineSet) and text.lower() == "none":
         return sets.read_set(text, expected)
+    if isinstance(right, Matrix) and not right.size and re.fullmatch(r"[][()=ᵀ ]*(none)?", text):
+        return Reading(right)
     if words.is_undefined(text) and not (isinstance(right, bool) and expected.topic == "estimable"):
         return Reading(UNDEFINED)
-    if isinstance(right, Matrix) and not right.size and not text.strip("=()[]ᵀ "):
-        return Reading(right)
     if isinstance(right, bool):
         return Reading(words.truth(text, expected.topic))
+    if isinstance(right, Statement):
+        return read_conditions(text, expected)
     if isinstance(right, Missing):
         return _of_any_kind(text, expected)
     if isinstance(right, str):

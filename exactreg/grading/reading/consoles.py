@@ -92,6 +92,8 @@ def _drawn_matrices(lines: list[str]) -> list[str]:
     if not any(map(_TALL_ROW.search, lines)):
         is_nested = any(re.search(r"[][]", _ROW.sub("", line)) for line in lines)
         return lines if is_nested else _on_one_line(lines, _ROW)
+    if any("⎡" in line for line in lines):  # then tall round brackets only enclose them
+        lines = [re.sub("[⎛⎜⎝⎞⎟⎠]", "", line) for line in lines]
     done: list[str] = []
     block: list[str] = []
     for line in lines:

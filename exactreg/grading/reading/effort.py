@@ -9,10 +9,10 @@ from exactreg.errors import InputError
 from exactreg.exact import AffineSet, Approx, Matrix, Surd, Symbolic
 from exactreg.grading.figures import entries
 from exactreg.limits import Limit
-from exactreg.notation import Identity
+from exactreg.notation import AnySize, Identity
 from exactreg.probability import Random
 
-POWER = Limit(1_000, "for a power in an answer")
+POWER = Limit(1_000, "for a power of an expression in an answer")
 _ALLOWANCE = 30_000  # products of two short numbers, beyond what the right answer's size earns
 _SHORT = 30  # digits
 
@@ -32,14 +32,20 @@ def size(value: Any) -> int:
             return sum(map(size, value.terms.values()))
         case Matrix() | AffineSet():
             return sum(map(size, entries(value)))
+        case AnySize():
+            return len(getattr(getattr(value, "poly", None), "terms", "1")) * 4
         case Identity():
             return size(value.scale)
     return 1
 
 
 class Effort:
-    def __init__(self, right: Any) -> None:
-        self.right, self.left, self.is_extended = right, _ALLOWANCE, False
+    def __init__(self, right: Any, *, trusted: bool = False) -> None:
+        self.right, self.left, self.is_extended = (
+            right,
+            _ALLOWANCE * (1000 if trusted else 1),
+            False,
+        )
 
     def spend(self, amount: int) -> None:
         self.left -= amount
@@ -57,11 +63,11 @@ class Effort:
         if not isinstance(exponent, Fraction):
             return
         times = abs(exponent.numerator)
-        POWER.check(times, "Work it out further.")
         if exponent < 0 or exponent.denominator > 1:
             self.on_reciprocal(base)
         if isinstance(base, Fraction):
             self.spend((exact.length(base) * times // _SHORT) ** 2)
         elif times > 1:
+            POWER.check(times, "Work it out further.")
             parts = size(base) + 50 * isinstance(base, Approx)
             self.spend(comb(parts + times - 1, times) * times * parts)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.exact import AffineSet, Approx, Matrix, Missing, Record
-from exactreg.grading.figures import Units
+from exactreg.grading.figures import CONSTANT, Units, terms
 from exactreg.notation import Node, spell, walk
 from exactreg.probability.variables import atoms_in
 from exactreg.result import Scope
@@ -26,14 +26,20 @@ class Reading(NamedTuple):
     working: tuple[tuple[str, "Reading", str], ...] = ()
     text: str = ""
 
+    @property
+    def unit(self) -> Any:
+        """That of a single number; None if it is meant exactly."""
+        return self.units.get((0, CONSTANT))
+
     def transposed(self) -> "Reading":
         height, width = self.value.shape
         units = {(i % width * height + i // width, k): u for (i, k), u in self.units.items()}
         return Reading(self.value.T, units)
 
     def entry(self, i: int) -> "Reading":
-        units = {(0, term): unit for (j, term), unit in self.units.items() if j == i}
-        return Reading(self.value.at(i), units)
+        value = self.value.at(i)
+        found = {(0, term): self.units.get((i, term)) for term in terms(value)}
+        return Reading(value, {place: unit for place, unit in found.items() if unit is not None})
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from exactreg.errors import InputError
 from exactreg.grading.reading.brackets import inside
 from exactreg.notation.letters import GREEK
 
-_TOKEN = re.compile(r"\\\\(?:\[\d\w*\])?|\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
+_TOKEN = re.compile(r"\\\\(?:\[\d\w*\])?|\\[a-zA-Z]+|\\.|\s+|(?<=\{)[0-9]+|.", re.DOTALL)
 _SILENT = (
     "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr middle displaystyle textstyle "
     "rm bf it limits hline nonumber ! ( ) [ ]"
@@ -112,7 +112,8 @@ class _Converter:
         if name in _SIGNS:
             return _SIGNS[name]
         if name in ("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"):
-            return f"({_grouped(self.argument())}/{_grouped(self.argument())})"
+            top, bottom = self.argument(), _grouped(self.argument())
+            return f"({top if re.fullmatch('-[0-9]+', top) else _grouped(top)}/{bottom})"
         if name == "sqrt" and self.pending[-1:] != ["["]:
             return f"(√({self.argument()}))"
         if _FONTS.fullmatch(name) or name in _WRAPPERS:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from exactreg import exact, render
@@ -11,11 +13,11 @@ from exactreg.exact import Matrix
 from exactreg.exact.arrays import require_rectangle
 from exactreg.grading.figures import CONSTANT, Bound, terms
 from exactreg.grading.reading import consoles, habits
-from exactreg.grading.reading.brackets import masked, split
+from exactreg.grading.reading.brackets import inside, masked, split
 from exactreg.grading.reading.forms import Expected, Reading, same_shape
 from exactreg.grading.reading.values import Evaluator, figure, joined_units
 from exactreg.models.fitting import as_line
-from exactreg.notation import Identity
+from exactreg.notation import Identity, Statement
 from exactreg.notation import operations as op
 from exactreg.notation.letters import plain_name
 from exactreg.steps import say
@@ -95,7 +97,7 @@ def _read(text: str, expected: Expected) -> Reading:
     if isinstance(right, Matrix) and right.size > 1:
         text = habits.enclosed(text)
     else:
-        text = habits.single(text)
+        text = habits.single(inside(text, "{") or text)
     reading = evaluator.reading(tree := evaluator.parse(habits.lists(text)))
     if not isinstance(right, Matrix):
         return reading._replace(value=op.as_scalar(reading.value))
@@ -130,6 +132,15 @@ def read_bound(text: str, expected: Expected) -> Reading | None:
     weak = [sign not in "<>" for sign in signs]
     ends, weak = (ends, weak) if True in rising else (ends[::-1], weak[::-1])
     return Reading(Bound(ends[0], ends[-1], (weak[0], weak[-1])))
+
+
+def read_conditions(text: str, expected: Expected) -> Reading:
+    """Equations between matrices of any size, such as `AX = I and a = 0`."""
+    equations = [split(part, "=") for part in split(text, "[,;\n]| and ")]
+    if any(len(sides) != 2 for sides in equations):
+        raise InputError("an equation is needed here", "Write it like A*X = I.")
+    sides = ([_read(side, expected).value for side in pair] for pair in equations)
+    return Reading(reduce(and_, (Statement("=", *pair) for pair in sides)))
 
 
 def stacked(cells: list[Reading]) -> Reading:

@@ -72,6 +72,10 @@ class Names:
             return atom.variable
         if identity := _IDENTITY.fullmatch(name):
             return Matrix.identity(int(identity[1])) if identity[1] else Identity()
+        if name == "J" and isinstance(right, Matrix):
+            return Matrix.filled(right.shape, 1)
+        if name == "sigma2":
+            return exact.symbol("sigma") ** 2
         if _MEAN.fullmatch(unicodedata.normalize("NFD", name)) and self.scope.model:
             Y = entries(self.variable("Y"))
             return None if Y[0] is None else exact.total(Y) / Fraction(len(Y))

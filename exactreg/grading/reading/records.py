@@ -34,6 +34,8 @@ _WITH_DF = re.compile(
 
 
 def field_named(label: str, right: Record) -> str | None:
+    if label in right.fields:
+        return label
     key = re.sub(r"[-_.\s\"']", "", label.lower())
     by_key = {name.lower().replace("_", ""): name for name in right.fields}
     others = (n for n in right.fields if re.fullmatch(_OTHER_NAMES.get(n, "(?!)"), key))
@@ -60,6 +62,8 @@ def parts_of(text: str, right: Record) -> dict[str, Any]:
         return law
     if "probabilities" in names and (table := _distribution(text)):
         return table
+    if "status" in names:
+        return _proof(text)
     if "bound" in names and (region := _region(text)):
         return region
     if scan := "row" in names and re.search(
@@ -143,6 +147,11 @@ def _law(text: str, right: Record) -> dict[str, str] | None:
     count = 2 if law[1].upper() == "F" else 1
     found["df"] = f"({', '.join(listed[:count])})"
     return found | {"noncentrality": ", ".join(listed[count:]) or "0"}
+
+
+def _proof(text: str) -> dict[str, str]:
+    status, *rest = split(bare(text), r"(?i)[,;:.\n]\s*(?:counterexample|take|e\.g\.|for example)")
+    return {"status": status} | ({"counterexample": " ".join(rest).lstrip(" =:")} if rest else {})
 
 
 def _region(text: str) -> dict[str, Any] | None:

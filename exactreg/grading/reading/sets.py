@@ -54,6 +54,8 @@ def read_set(text: str, expected: Expected) -> Reading:
         return Reading(exact.span(Matrix.identity(side).columns(), side))
     if _ORIGIN.fullmatch(text):
         return Reading(exact.span([], length or 1))
+    text = re.sub(r"\u0302|_?hat(?=_?\d|\b)(?<!that)", "", text)  # β̂₁ names the same entry as β₁
+    text = re.sub(r"(?<!\w)([^\W\d]\d?)\[(?=[^][]*[,; ])", r"\1*[", text)  # t[1, -1] picks no entry
     try:
         return _Set(expected, length).read(habits.numbers(text))
     except InputError:
@@ -92,6 +94,14 @@ def _is_parameter(name: str) -> bool:
 
 def _is_tuple(text: str) -> bool:
     return bool(_HAS_VECTOR.match(text))
+
+
+def _is_triangular(equations: list[Scalar], unknowns: list[str]) -> bool:
+    """Whether each unknown can be read off in turn."""
+    pending = [{*exact.symbols_in(equation)} & {*unknowns} for equation in equations]
+    while found := {name for names in pending if len(names) == 1 for name in names}:
+        pending = [names - found for names in pending]
+    return not any(pending)
 
 
 class _Set:
@@ -255,7 +265,7 @@ class _Set:
         fixed = vector.map(lambda entry: terms_of(entry).get((), exact.ZERO))  # without Y₁, Y₂, …
         if self.unknowns([chance := vector - fixed]):
             raise InputError("a direction cannot be random", "Write it like (Y1, 0) + t(1, -1).")
-        whole = op.add(exact.parametrized(fixed, unknowns), chance)
+        whole: AffineSet = op.add(exact.parametrized(fixed, unknowns), chance)
         if not equations:
             return whole
         system = exact.parametrized(Matrix.vector(equations), unknowns)
@@ -266,6 +276,8 @@ class _Set:
             return AffineSet(None)
         if not unknowns:
             return whole
+        if not (solved.directions or self.expected.trusted or _is_triangular(equations, unknowns)):
+            raise InputError("these equations are not yet solved", "Give the values.")
         D = exact.side_by_side(whole.directions, vector.height)
         directions = (D @ direction for direction in solved.directions)
         return AffineSet(

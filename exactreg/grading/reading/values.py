@@ -15,18 +15,26 @@ from exactreg.grading.reading import functions
 from exactreg.grading.reading.effort import Effort, size
 from exactreg.grading.reading.forms import Expected, Reading
 from exactreg.grading.reading.names import Names
-from exactreg.notation import AnySize, Node, read, walk
+from exactreg.notation import Node, read, walk
 from exactreg.notation import operations as op
 from exactreg.notation import tree as t
 from exactreg.notation.evaluator import apply
 
 _FIGURE = re.compile(r"([-+]?(?:\d+(?:\.(\d*))?|\.(\d+)))(?:[eE]([-+]?\d{1,9}))?", re.ASCII)
+_FRACTION = re.compile(r"(\()?(-?[0-9]{1,99})/([1-9][0-9]{0,99})(?(1)\))")
 _FAR = 10_000  # a power of ten past this is not written out, where an approximation is expected
 _MOST_VARIED = 100_000  # decimals times nodes, in one expression whose precision is worked out
 
 
+def plain_number(text: str, right: Any) -> Reading | None:
+    """Most answers are one figure or one fraction, and need no tree."""
+    if parts := _FRACTION.fullmatch(text):
+        return Reading(Fraction(int(parts[2]), int(parts[3])))
+    return figure(text, right)
+
+
 def figure(text: str, right: Any = None) -> Reading | None:
-    """A plain number such as -1.50e-3."""
+    """Such as -1.50e-3."""
     if not (parts := _FIGURE.fullmatch(text)):
         return None
     places, exponent = len(parts[2] or parts[3] or ""), int(parts[4] or 0)
@@ -53,7 +61,7 @@ class Evaluator:
 
     def __init__(self, expected: Expected, free: Callable[[str], bool] | None = None) -> None:
         self.expected, self.names = expected, Names(expected, free)
-        self.effort = Effort(expected.value)
+        self.effort = Effort(expected.value, trusted=expected.trusted)
         self.nudged: Node | None = None  # the decimal that is being varied
 
     def parse(self, text: str) -> Node:
@@ -154,7 +162,7 @@ class Evaluator:
     def power(self, base: Any, exponent: Any) -> Any:
         if isinstance(base := op.as_scalar(base), Matrix) and not self.expected.trusted:
             raise InputError("a power of a matrix is not yet an answer", "Work out its entries.")
-        if not isinstance(base, Matrix | AnySize):
+        if not isinstance(base, Matrix):
             self.effort.on_power(base, op.as_scalar(exponent))
         return op.power(base, exponent)
 

@@ -7,10 +7,10 @@ from exactreg.errors import InputError
 from exactreg.grading.reading.forms import Expected
 
 _REASON = re.compile(r"[,;:]? \(?(?:because|since|as)\b.*|(?<=[a-z])(?:[.:]| -) .*", re.DOTALL)
-_SUBJECT = r"(?:[^,]{0,60}?(?: is| are|'s|'re) )?"
+_SUBJECT = r"(?:[^,]{0,60}?(?:\bis|\bare|'s|'re) )?"
 _YES_OR_NO = re.compile(r"(?:(yes|y|true|t|yeah|✓)|(no|n|false|f|nope|✗))(?:$|[,.:; -]+)")
 _PROPERTIES = {
-    "estimable": "estimable",
+    "estimable": r"estimable|in the row ?space(?: of \w+)?",
     "is_idempotent": "idempotent",
     "unbiased": "unbiased",
     "independent": "independent",

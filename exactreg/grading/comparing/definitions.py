@@ -11,11 +11,18 @@ from typing import Any
 
 from exactreg import exact
 from exactreg.exact import ZERO, AffineSet, Matrix
-from exactreg.grading.comparing import compare
+from exactreg.grading.comparing.nudging import portion, satisfying
+from exactreg.grading.comparing.spans import (
+    Typed,
+    along,
+    compare_sets,
+    independent,
+    normals,
+    typed_vectors,
+)
+from exactreg.grading.comparing.values import compare
 from exactreg.grading.figures import CONSTANT, are_equal, is_fine, only_decimals, terms
-from exactreg.grading.nudging import portion, satisfying
 from exactreg.grading.reading import Reading, same_shape
-from exactreg.grading.spans import Typed, along, compare_sets, independent, normals, typed_vectors
 from exactreg.grading.verdicts import EXACT, Finding, rank, worst, wrong
 from exactreg.grading.wording import entry_name, shown
 from exactreg.probability.expectation import covariance, mean
@@ -200,6 +207,24 @@ def _rounded_weights(
     by_entry = {(i, CONSTANT): units[0, k] for i, k in enumerate(places) if (0, k) in units}
     verdict = satisfying(E, E @ best, a, by_entry, digits)
     return plain if verdict == "wrong" else Finding(verdict)
+
+
+@defines("prove", "counterexample")
+def _counterexample(
+    result: Result, reading: Reading, digits: int | None, plain: Finding
+) -> Finding:
+    from exactreg.proofs.questions import objection
+
+    if plain.verdict == "exact" or result.exact_value().fields["status"] != "false":
+        return plain
+    parts = reading.value if isinstance(reading.value, dict) else {}
+    if "status" in parts and parts["status"].value != "false":
+        return plain
+    values = parts["counterexample"].value if "counterexample" in parts else parts
+    if not isinstance(values, dict) or not values or "status" in values:
+        return plain
+    why = objection(result, {name: part.value for name, part in values.items()})
+    return wrong(why) if why else EXACT
 
 
 @defines("solve", "null_space", "solutions")

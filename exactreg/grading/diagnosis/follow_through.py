@@ -6,17 +6,20 @@ from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.exact import Matrix, Missing, Record
-from exactreg.grading.comparing import compare
-from exactreg.grading.figures import CONSTANT, Bound, are_equal, entries, is_fine
+from exactreg.grading.comparing.values import compare
+from exactreg.grading.diagnosis.routes import Changes, Route, core
+from exactreg.grading.diagnosis.search import Box, Point
+from exactreg.grading.figures import CONSTANT, Bound, are_equal, entries, is_fine, near
 from exactreg.grading.reading import Reading, same_shape
-from exactreg.grading.routes import Changes, Route, core
-from exactreg.grading.search import Box, Point
-from exactreg.notation import Named, source
+from exactreg.grading.reading.effort import size
+from exactreg.notation import Named, Node, source
 from exactreg.notation import tree as t
 from exactreg.result import Result
 from exactreg.result.work import part_of
 
 _RIGHT = ("exact", "rounded", "truncated")
+_LONGEST = 40  # short numbers in one entry that is carried on
+_FARTHEST = Fraction(10**5)  # times the right value
 _MOST_FIGURES = 4  # in earlier answers, for which digits that were not written down are sought
 
 
@@ -92,9 +95,18 @@ def _as_entry(quantity: Named[Any]) -> tuple[Named[Any], int] | None:
     return None
 
 
+def _listed(formula: Node | None) -> list[Named[Any]]:
+    """The quantities of a vector that only lists them, as a test's degrees of freedom do."""
+    vector = formula.operand if isinstance(formula, t.Transpose) else formula
+    listed = vector.entries if isinstance(vector, t.Vector) else ()
+    found = [core(part) for part in listed if isinstance(part, Named)]
+    return found if len(found) == len(listed) else []
+
+
 def _links(earlier: Result, later: Route) -> Iterator[Link]:
     whole, goal = earlier.quantity, core(later.root)
     is_record = isinstance(whole.value, Record)
+    is_choice = isinstance(goal.value, bool | str)  # which almost any change would overturn
     pieces = (
         {name: part_of(whole, name) for name in whole.value.fields} if is_record else {None: whole}
     )
@@ -114,7 +126,11 @@ def _links(earlier: Result, later: Route) -> Iterator[Link]:
                 yield Link(target, field, is_root=True)
             elif within and _are_same(within[0], target):
                 yield Link(target, field, entry=within[1])
-            elif isinstance(piece.value, Matrix) != isinstance(target.value, Matrix):
+            elif picks := [i for i, part in enumerate(_listed(formula)) if _are_same(part, target)]:
+                yield Link(target, field, pick=picks[0])
+            elif not is_choice and isinstance(piece.value, Matrix) != isinstance(
+                target.value, Matrix
+            ):
                 yield from _by_value(piece.value, target, field)
 
 
@@ -155,12 +171,23 @@ def _taken(link: Link, whole: Any) -> Any:
         value = (
             value.at(link.pick) if isinstance(value, Matrix) and link.pick < value.size else None
         )
-    if not all(exact.is_scalar(x) and not isinstance(x, Missing | Bound) for x in entries(value)):
-        return None
     wanted = link.target.value
+    is_numeric = all(exact.is_real(x) or isinstance(x, Missing) for x in entries(wanted))
+    largest = _FARTHEST * max(
+        [exact.ONE, *(abs(near(x)) for x in entries(wanted) if exact.is_real(x))]
+    )
+    if not all(_is_usable(x, is_numeric, largest) for x in entries(value)):
+        return None
     if link.entry is None and isinstance(wanted, Matrix):
         return value if same_shape(Matrix(value), wanted) else None
     return None if isinstance(value, Matrix) else value
+
+
+def _is_usable(entry: Any, is_numeric: bool, largest: Fraction) -> bool:
+    """Nobody works on from an absurd value, and it could make the arithmetic slow."""
+    if not exact.is_scalar(entry) or isinstance(entry, Missing | Bound) or size(entry) > _LONGEST:
+        return False
+    return abs(near(entry)) <= largest if exact.is_real(entry) else not is_numeric
 
 
 def _choices(earlier: list[Earlier]) -> Iterator[list[Earlier]]:

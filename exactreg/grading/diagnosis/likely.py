@@ -5,7 +5,7 @@ from typing import Any
 
 from exactreg import exact
 from exactreg.exact import Matrix
-from exactreg.grading.figures import CONSTANT, agreement
+from exactreg.grading.figures import agreement
 from exactreg.grading.reading import Reading, same_shape
 from exactreg.grading.wording import digits_of, entry_name
 
@@ -27,7 +27,7 @@ def likely_cause(reading: Reading, right: Any) -> str:
 
 
 def _agrees(reading: Reading, right: Any) -> bool:
-    return agreement(reading.value, reading.units.get((0, CONSTANT)), right) in ("exact", "rounded")
+    return agreement(reading.value, reading.unit, right) in ("exact", "rounded")
 
 
 def _of_figure(reading: Reading, right: Any) -> str:

@@ -8,12 +8,13 @@ from exactreg import exact
 from exactreg.errors import Undefined
 from exactreg.exact import ZERO, AffineSet, Matrix, Missing, Record, Scalar
 from exactreg.grading import figures
+from exactreg.grading.comparing.spans import compare_sets
 from exactreg.grading.figures import CONSTANT, Bound, Units
 from exactreg.grading.reading import Reading, normal, same_shape
-from exactreg.grading.spans import compare_sets
 from exactreg.grading.verdicts import EXACT, Finding, worst, wrong
 from exactreg.grading.wording import entry_name, kind_of, shown
-from exactreg.notation import AnySize, Identity
+from exactreg.notation import AnySize, Identity, Statement
+from exactreg.notation import operations as op
 from exactreg.probability import Random
 
 
@@ -23,6 +24,8 @@ def compare(reading: Reading, right: Any, digits: int | None = None) -> Finding:
         return EXACT if isinstance(value, Missing) == isinstance(right, Missing) else wrong()
     if isinstance(value, AnySize) or isinstance(right, AnySize):
         return EXACT if _are_one_matrix(value, right) else wrong()
+    if isinstance(value, Statement) and isinstance(right, Statement):
+        return EXACT if _covers(value, right) and _covers(right, value) else wrong()
     if isinstance(right, Record) and isinstance(value, dict):
         return worst(_fields(value, right, digits))
     if isinstance(right, AffineSet) and isinstance(value, AffineSet):
@@ -41,6 +44,22 @@ def compare(reading: Reading, right: Any, digits: int | None = None) -> Finding:
 def _are_one_matrix(a: Any, b: Any) -> bool:
     kinds = AnySize, Identity, Fraction
     return isinstance(a, kinds) and isinstance(b, kinds) and bool(a == b)
+
+
+def _gaps(conditions: Statement) -> list[Any]:
+    """What some equations say is 0."""
+    if conditions.operator == "and":
+        return _gaps(conditions.left) + _gaps(conditions.right)
+    return [op.add(conditions.left, op.negate(conditions.right))]
+
+
+def _covers(first: Statement, second: Statement) -> bool:
+    """Whether each equation of the second is one of the first, rearranged or transposed."""
+    forms = [
+        x for gap in _gaps(first) if isinstance(gap, AnySize) for x in (gap, op.transpose(gap))
+    ]
+    forms += map(op.negate, list(forms))
+    return all(any(_are_one_matrix(gap, form) for form in forms) for gap in _gaps(second))
 
 
 def _other_kind(value: Any, right: Any) -> str:
@@ -76,8 +95,10 @@ def _arrays(value: Any, units: Units, right: Any, digits: int | None) -> Finding
     places = [i for i, each in enumerate(found) if each.verdict == verdict]
     if wanted.size == 1 or verdict in ("exact", "rounded"):
         return Finding(verdict, why)
-    first, more = f"{entry_name(wanted, places[0])} {_FAULTS[verdict]}", len(places) - 1
-    return Finding(verdict, first + f", and {more} more like it" * bool(more))
+    first = f"{entry_name(wanted, places[0])} {_FAULTS[verdict]}"
+    also = f", as {'is' if verdict == 'truncated' else 'does'} {entry_name(wanted, places[-1])}"
+    more = also if len(places) == 2 else f", like {len(places) - 1} others" * (len(places) > 2)
+    return Finding(verdict, first + more)
 
 
 def _scalars(value: Scalar, entry: int, units: Units, right: Scalar, digits: int | None) -> Finding:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from exactreg import exact
 from exactreg.errors import InputError, Undefined
 from exactreg.exact import ONE, Matrix, Scalar
-from exactreg.grading.routes import Route
+from exactreg.grading.diagnosis.routes import Route
 from exactreg.models import Model
 from exactreg.models.fitting import as_line
 from exactreg.notation import Named, Node, Value, call, evaluate, lazily, named, sum_of

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from exactreg import exact
@@ -13,15 +13,16 @@ from exactreg.data import read_cells
 from exactreg.errors import InputError, Undefined
 from exactreg.exact import Matrix
 from exactreg.exact.rational import decimal_places
+from exactreg.grading.diagnosis.search import Box, Point
 from exactreg.grading.figures import CONSTANT
 from exactreg.grading.reading.values import figure
-from exactreg.grading.search import Box, Point
 from exactreg.limits import Limit
 from exactreg.problems import Problem, Question
 
 FIGURES = Limit(400, "rounded figures among the givens")
 # A number that is not part of a name, a power or a fraction.
 _NUMBER = re.compile(r"(?<![\w.^/])(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?(?![\w.]|/\d)")
+_KEPT = 1_000
 _COUNTS = ("n", "counts", "names", "formula", "coding", "intercept")  # keys that hold no figures
 
 
@@ -57,6 +58,7 @@ class RoundedGivens:
         self.problem = problem
         self.written = {name: self._written(name) for name in problem.rounded}
         self.figures: list[Figure] = []
+        self._at = lru_cache(_KEPT)(self._problem_at)  # the questions search the same points
         for name, written in self.written.items():
             _replaced(written, lambda text, name=name: self._note(name, text))  # type: ignore[misc]
 
@@ -130,7 +132,7 @@ class RoundedGivens:
         texts = iter(self._texts(point))
         return {name: _replaced(each, lambda _: next(texts)) for name, each in self.written.items()}
 
-    def _at(self, point: Point) -> Problem:
+    def _problem_at(self, point: Point) -> Problem:
         problem, changed = self.problem, self._givens(point)
         givens = {name: changed.get(name, written) for name, written in problem.givens.items()}
         in_model = {name: value for name, value in changed.items() if name not in givens}

@@ -1,15 +1,17 @@
 """The formulas behind an answer, which can be worked again with other values put in."""
 
 import inspect
-from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache, cached_property, partial
 from typing import Any
 
 from exactreg.errors import InputError, Undefined
-from exactreg.exact import Record
+from exactreg.exact import Matrix, Record, is_real, is_scalar, sign
 from exactreg.notation import Named, Node, quantities
 from exactreg.notation import tree as t
 from exactreg.notation.evaluator import apply
+from exactreg.notation.operations import as_scalar
 from exactreg.result import Result, holding
 from exactreg.result.work import part_of
 
@@ -34,7 +36,7 @@ def _field_of(quantity: Named[Any]) -> str | None:
 
 
 def origin(result: Result) -> tuple[Result | None, str]:
-    """The ask whose whole answer this is, if any; and the name of the ask or of the field."""
+    """The ask whose answer or field this is, if it is all of one; and the ask's or field's name."""
     tree: Node | None = result.operand()
     is_whole = True
     while isinstance(tree, Named | t.Index):
@@ -43,7 +45,7 @@ def origin(result: Result) -> tuple[Result | None, str]:
         elif tree.source is None or (tree.source.ask.name == "expression" and not _field_of(tree)):
             tree = tree.formula
         elif field := _field_of(tree):
-            return None, field
+            return tree.source if is_whole else None, field
         else:
             return tree.source if is_whole else None, tree.source.ask.name
     return None, "expression"
@@ -66,11 +68,39 @@ def _asked_again(result: Result, values: Changes) -> Any:
     return Result(result.ask, changed, [], result.scope, start).exact_value()
 
 
+def _like(old: Any, new: Any) -> Any:
+    """A 1 × 1 matrix or a number, whichever it stands in for."""
+    if isinstance(old, Matrix) and old.size == 1 and is_scalar(new):
+        return Matrix.of(old.shape, [new], vector=old.is_vector)
+    return as_scalar(new) if is_scalar(old) else new
+
+
+def _are_counts(*degrees: Any) -> bool:
+    return all(isinstance(df, Fraction) and df.denominator == 1 and df >= 1 for df in degrees)
+
+
+def _is_positive(number: Any) -> bool:
+    return is_real(number) and sign(number) == 1
+
+
+def _is_tail(statistic: Any, *degrees: Any) -> bool:
+    return _are_counts(*degrees)
+
+
+# What the laws need of their arguments, which wrong earlier answers need not give them.
+_DOMAINS: dict[str, Callable[..., bool]] = {
+    "tail": _is_tail,
+    "quantile": _are_counts,
+    "power": _is_positive,
+}
+
+
 class Route:
     """One way to a result: by its own formulas, or with `detours` in place of some of them."""
 
     def __init__(self, result: Result, detours: Mapping[Named[Any], Node] = {}) -> None:
         self.result, self.root, self.detours = result, result.operand(), detours
+        self._affected = cache(self._affected_by)
         self.links: dict[Named[Any], Any] = {}  # where each earlier answer enters this route
 
     def _formula(self, quantity: Named[Any]) -> Node | None:
@@ -107,7 +137,7 @@ class Route:
         sources = (quantity.source for quantity in self._inputs)
         return list({id(source): source for source in sources if source is not None}.values())
 
-    def _affected(self, changed: Iterable[Named[Any]]) -> set[Named[Any]]:
+    def _affected_by(self, changed: frozenset[Named[Any]]) -> set[Named[Any]]:
         found = set(changed)
         while more := {q for q, made in self._inputs.items() if not found.isdisjoint(made)} - found:
             found |= more
@@ -115,13 +145,20 @@ class Route:
 
     def value(self, changes: Changes) -> Any:
         """The answer with these values put in; None if they play no part, or it has no value."""
-        affected, values = self._affected(changes), dict(changes)
+        affected, values = (
+            self._affected(frozenset(changes)),
+            {q: _like(self.known.get(q), x) for q, x in changes.items()},
+        )
 
         def value_of(tree: Node) -> Any:
+            match tree:
+                case t.Call(name, given) if name in _DOMAINS:
+                    if not _DOMAINS[name](*map(value_of, given)):
+                        raise Undefined("there is no such law")
             if not isinstance(tree, Named) or tree not in affected:
                 return apply(tree, value_of)
             if tree not in values:
-                values[tree] = worked(tree)
+                values[tree] = _like(self.known.get(tree), worked(tree))
             return values[tree]
 
         def worked(quantity: Named[Any]) -> Any:
@@ -134,7 +171,9 @@ class Route:
             again = _asked_again(source, {argument: value_of(argument) for argument in arguments})
             return again.fields[field] if (field := _field_of(quantity)) else again
 
+        if self.root not in affected or (self.detours and affected.isdisjoint(self.detours)):
+            return None  # a detour that they do not pass through adds nothing to the own route
         try:
-            return value_of(self.root) if self.root in affected else None
+            return value_of(self.root)
         except (InputError, Undefined):
             return None

@@ -8,14 +8,13 @@ from typing import Any
 from exactreg import exact
 from exactreg.errors import InputError, Undefined
 from exactreg.exact import ZERO, Matrix, Record
-from exactreg.grading.comparing import compare
-from exactreg.grading.figures import numbers_in
-from exactreg.grading.nudging import moves
+from exactreg.grading.comparing.nudging import moves
+from exactreg.grading.comparing.values import compare
+from exactreg.grading.figures import near, numbers_in
 from exactreg.grading.reading import Reading, normal
 
 Point = tuple[Fraction, ...]
 Numbers = dict[Any, Fraction]
-_DIGITS = 40  # of the values that steer the search; only exact values accept a point
 _HALVINGS, _NEWTON_STEPS = 70, 6
 _FEW = 6  # figures, for which the search for an extreme goes on one figure at a time
 
@@ -24,14 +23,7 @@ def _numbers(value: Any) -> Numbers:
     if isinstance(value, Record):
         return {(k, p): x for k, part in value.fields.items() for p, x in _numbers(part).items()}
     found = {} if isinstance(value, bool | str) else numbers_in(normal(value))
-    return {place: _near(number) for place, number in found.items()}
-
-
-def _near(number: Any) -> Fraction:
-    if isinstance(number, Fraction) and exact.length(number) <= _DIGITS:
-        return number
-    rounded = exact.significant(number, _DIGITS)
-    return Fraction(rounded) if abs(rounded.adjusted()) < 5000 else ZERO
+    return {place: near(number) for place, number in found.items()}
 
 
 def _claims(reading: Reading) -> Iterator[tuple[Any, Fraction, Fraction]]:
@@ -41,7 +33,7 @@ def _claims(reading: Reading) -> Iterator[tuple[Any, Fraction, Fraction]]:
             yield from (((name, place), x, unit) for place, x, unit in _claims(part))
     else:
         for place, x in _numbers(reading.value).items():
-            yield place, x, _near(reading.units.get(place, ZERO))
+            yield place, x, near(reading.units.get(place, ZERO))
 
 
 class Box:
@@ -78,7 +70,7 @@ class Box:
             usable = [point for point in ends if self._at(point)[1]]
             before, after = (self._at(usable[k])[1] for k in (0, -1)) if usable[1:] else ({}, {})
             run = usable[-1][i] - usable[0][i] if usable else 0
-            found.append({k: _near((after[k] - before[k]) / run) for k in before.keys() & after})
+            found.append({k: near((after[k] - before[k]) / run) for k in before.keys() & after})
         return found
 
     def extreme(self, place: Any, side: int) -> Point:

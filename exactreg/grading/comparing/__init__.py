@@ -1,0 +1,1 @@
+"""Whether an answer is right: equal, correctly rounded, or meeting the definition."""

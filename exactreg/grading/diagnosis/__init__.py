@@ -1,0 +1,1 @@
+"""Where a wrong answer came from: earlier answers, rounded givens, or a slip of the pen."""
