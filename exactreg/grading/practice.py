@@ -1,6 +1,6 @@
 """Questions put one at a time, with hints and further tries."""
 
-from collections.abc import Call, Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 

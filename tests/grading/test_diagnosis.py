@@ -190,6 +190,7 @@ def test_a_wrong_answer_gets_a_witness(problem, ask, answer, witness):
         (ANY_SIZE, "(I(n) - H)*(I(n) - H)", "I - X(X'X)^-1X'", "exact"),
         (ANY_SIZE, "(I(n) - H)*(I(n) - H)", "I + H", "wrong"),
         (ANY_SIZE, "H*H", "H*H", "unreadable"),
+        (ANY_SIZE, "prove(H = I(n)).counterexample", "n = √2, k = 1, X = [1; 0]", "unreadable"),
         (ANY_SIZE, "H*H", "H", "exact"),
         (ANY_SIZE, "trace(H)", "trace(H)", "unreadable"),
         (SINGULAR, "blue(b1)", "(Y1 + Y2 + Y3)/3", "exact"),

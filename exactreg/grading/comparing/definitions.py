@@ -10,6 +10,7 @@ from itertools import combinations, product
 from typing import Any
 
 from exactreg import exact
+from exactreg.errors import InputError
 from exactreg.exact import ZERO, AffineSet, Matrix
 from exactreg.grading.comparing.nudging import portion, satisfying
 from exactreg.grading.comparing.spans import (
@@ -21,7 +22,7 @@ from exactreg.grading.comparing.spans import (
     typed_vectors,
 )
 from exactreg.grading.comparing.values import compare
-from exactreg.grading.figures import CONSTANT, are_equal, is_fine, only_decimals, terms
+from exactreg.grading.figures import CONSTANT, are_equal, entries, is_fine, only_decimals, terms
 from exactreg.grading.reading import Reading, same_shape
 from exactreg.grading.verdicts import EXACT, Finding, rank, worst, wrong
 from exactreg.grading.wording import entry_name, shown
@@ -223,6 +224,8 @@ def _counterexample(
     values = parts["counterexample"].value if "counterexample" in parts else parts
     if not isinstance(values, dict) or not values or "status" in values:
         return plain
+    if not all(isinstance(x, Fraction) for part in values.values() for x in entries(part.value)):
+        raise InputError("a counterexample needs rational numbers", "Use whole ones or fractions.")
     why = objection(result, {name: part.value for name, part in values.items()})
     return wrong(why) if why else EXACT
 
