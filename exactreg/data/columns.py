@@ -138,6 +138,9 @@ class Factor:
     def take(self, rows: Rows) -> "Factor":
         return Factor(taken(self.codes, rows), self.levels)
 
+    def values(self) -> list[str]:
+        return [self.levels[code] for code in self.codes]
+
     def without_unused_levels(self) -> "Factor":
         used = set(self.codes)
         if len(used) == len(self.levels) or self.is_logical:

@@ -96,6 +96,10 @@ class Design:
         """Another formula on the same rows, with the same weights."""
         raise _needs_formula("Test equations in the coefficients instead, as in test(b2 = 0).")
 
+    def used_columns(self) -> dict[str, Sequence[Any]]:
+        """The kept rows of the table's columns that the formula uses, with the response last."""
+        return {}
+
     def with_every_level(self) -> tuple["Design", Matrix]:
         """The same formula in the full coding, and the T with X = ZT for its matrix Z."""
         raise _needs_formula("Give the model a formula and data.")

@@ -87,6 +87,11 @@ class FormulaDesign(Design):
             full._code("full", self._coding.formula)
         return full, self._coding.in_full(full._coding)
 
+    def used_columns(self) -> dict[str, Sequence[Any]]:
+        formula, sample = self._coding.formula, self._sample
+        names = sample.names_in(filter(None, [*formula.variables.values(), formula.response]))
+        return {name: sample.column(name).values.values() for name in names}
+
     def levels(self, column: int) -> tuple[str, ...]:
         return tuple(part.level for part in self._coding.columns[column] if part.scores)
 

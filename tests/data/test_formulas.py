@@ -212,6 +212,12 @@ def test_another_formula_keeps_the_rows_and_weights():
         full.other("~ u")
 
 
+def test_used_columns():
+    made = design("y ~ g + I(x^2)", y=[1, None, 3], x=[0.5, 1, 2], g=list("bca"), z=[1, 2, 3])
+    expected = [("g", ["b", "a"]), ("x", [F(1, 2), 2]), ("y", [1, 3])]
+    assert list(made.used_columns().items()) == expected
+
+
 def test_weights():
     made = design("y ~ g", weights="w", y=[1, 2, 3], g=list("abc"), w=[2, 0, 1])
     assert (made.names, made.n, made.weights) == (("Intercept", "gc"), 2, [2, 1])
