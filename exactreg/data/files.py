@@ -100,7 +100,7 @@ def split(text: str, wanted: Collection[str] = ()) -> Grid:
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
-    if '"' not in text and " " not in text:  # then this is all that csv does, and thrice as fast
+    if '"' not in text and " " not in text:  # then this is all that csv does, and quicker
         plain = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
         return [line.split(separator) if line else [] for line in plain] if text else []
     lines: Iterator[str] = io.StringIO(text, newline="")
