@@ -3,7 +3,7 @@
 The class is made up from a seed. exactreg is timed as a whole process: it starts, solves the
 problem, reads the table, judges, diagnoses and writes JSON. Math-Verify is timed warm, on the
 first 100 students, with its answer key parsed beforehand. A second row gives every student answers
-of their own, so that no judgement can be reused.
+of their own, so that hardly any judgement can be reused.
 """
 
 import csv
@@ -66,7 +66,7 @@ def measured(problem, key, own):
     agree(accepted, [[is_right for _, is_right in script] for script in scripts])
     seconds, theirs = by_math_verify(key, scripts[:SAMPLE])
     agree(accepted[:SAMPLE], theirs)
-    answers = "no two typed alike" if own else "many typed alike"
+    answers = "hardly any typed alike" if own else "many typed alike"
     work = f"Marking 1,000 students × 10 questions, {answers}"
     peer = f"Math-Verify, {STUDENTS // SAMPLE} × its time on {SAMPLE} students"
     return Row(work, peer, ours.seconds, seconds * STUDENTS / SAMPLE, 4, ours.megabytes, 200)
