@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 import exactreg as xr
 
+sides = st.integers(1, 4)
 small = st.integers(-4, 4)
 fractions = st.builds(Fraction, st.integers(-9, 9), st.integers(1, 4))
 
 
 @st.composite
-def matrices(draw, height=st.integers(1, 4), width=st.integers(1, 4)):
+def matrices(draw, height=sides, width=sides):
     """Lists of rows, of every shape and every rank."""
     m, n = draw(height), draw(width)
     rank = draw(st.sampled_from([min(m, n), *range(min(m, n), -1, -1)]))

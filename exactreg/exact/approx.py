@@ -1,5 +1,6 @@
 """Real numbers with no exact form, known through enclosures that can be made as tight as needed."""
 
+import math
 import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -107,7 +108,9 @@ class Approx(Element):
         return self._order(other) >= 0
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, int | Fraction | Surd | Approx) or getattr(other, "symbols", ()):
+        if not isinstance(other, int | Fraction | Surd | Approx) or (
+            isinstance(other, Surd) and other.symbols
+        ):
             return NotImplemented
         return other is self or not real_sign(self - other)
 
@@ -151,6 +154,11 @@ def real_sign(number: Surd | Approx) -> int | None:
         if attempt == 1 and isinstance(number, Approx) and (exact := number.exact()) is not None:
             return sign(exact)
     return None
+
+
+def floor(point: arb) -> int:
+    """The whole part of an enclosure's midpoint."""
+    return math.floor(_dyadic(point.mid()))
 
 
 def _dyadic(point: arb) -> Fraction:

@@ -7,7 +7,7 @@ from typing import Any
 from flint import arb, ctx, fmpq, fmpz
 
 from exactreg.errors import InputError
-from exactreg.exact.approx import Approx, enclosures, real_sign
+from exactreg.exact.approx import Approx, enclosures, floor, real_sign
 from exactreg.exact.rational import length, to_flint
 
 
@@ -22,13 +22,13 @@ def significant(number: Any, count: int) -> Decimal:
             size = abs(enclosure)
             if not size > 0:
                 continue
-            shift = int((size.mid().log() / arb(10).log()).mid().floor().unique_fmpz()) - count + 1
+            shift = floor(size.mid().log() / arb(10).log()) - count + 1
             scaled = size * arb(10) ** -shift
             mantissa = (scaled + fmpq(1, 2)).floor().unique_fmpz()
             if mantissa is not None:
                 return _decimal(sign, mantissa, shift, count)
             if scaled.rad() < arb(2) ** -60:  # as good as a tie, where either neighbour is right
-                return _decimal(sign, scaled.upper().ceil().unique_fmpz(), shift, count)
+                return _decimal(sign, fmpz(floor(scaled) + 1), shift, count)
     assert isinstance(number, Approx)
     raise InputError(f"{count} digits of this number cannot be certified", "Ask for fewer digits.")
 

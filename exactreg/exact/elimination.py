@@ -32,7 +32,10 @@ def reduce_rows(
     Pivots that cannot vanish keep that minor free of needless provisos. For a `square` matrix it
     is the determinant whatever the pivots are, so the simplest will do.
     """
-    is_risky = (lambda entry: type(entry) is not Fraction) if square else can_vanish
+
+    def is_risky(entry: Scalar) -> bool:
+        return type(entry) is not Fraction if square else can_vanish(entry)
+
     rows, pivots, minor = [list(row) for row in matrix], list[int](), ONE
     with provisos.ignored():
         for column in range(width):

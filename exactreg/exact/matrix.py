@@ -252,7 +252,7 @@ class Matrix(Displayed):
         return NotImplemented if _defers(other) else self + -Matrix(other)
 
     def __rsub__(self, other: Any) -> "Matrix":
-        return -self + other
+        return -(self - Matrix(other))
 
     def __mul__(self, other: Any) -> "Matrix":
         if _defers(other):
@@ -267,10 +267,10 @@ class Matrix(Displayed):
         return Matrix._made(self.shape, None, scaled, self.is_vector)
 
     def __rmul__(self, other: Any) -> "Matrix":
-        return self * scalar(other)
+        return self.__mul__(scalar(other))
 
     def __truediv__(self, other: Any) -> "Matrix":
-        return self * scalars.reciprocal(scalar(other))
+        return self.__mul__(scalars.reciprocal(scalar(other)))
 
     def __matmul__(self, other: Any) -> "Matrix":
         if _defers(other):

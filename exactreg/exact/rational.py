@@ -4,7 +4,7 @@ import numbers
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq, fmpz
 
@@ -37,7 +37,7 @@ def from_flint(number: fmpq) -> Fraction:
     top, bottom = int(number.p), int(number.q)
     if bottom == 1:
         return whole(top)
-    return Fraction(_LowestTerms(top, bottom))  # type: ignore[arg-type]
+    return Fraction(cast(numbers.Rational, _LowestTerms(top, bottom)))
 
 
 def to_flint(number: Fraction | int) -> fmpq:

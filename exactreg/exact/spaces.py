@@ -82,7 +82,7 @@ def parametrized(vector: Matrix, parameters: list[str]) -> AffineSet:
 
 
 def tidy(vector: Matrix) -> Matrix:
-    """The multiple that a person writes: whole entries with no common factor, the first positive."""
+    """The multiple that a person writes: whole, with no common factor, and starting positive."""
     if vector.is_zero:
         return vector
     if not vector.is_rational:

@@ -102,7 +102,7 @@ def _square_part(integer: int) -> int:
 
 @cache
 def _small_primes() -> fmpz:
-    return fmpz.primorial_ui(2**15)
+    return fmpz.primorial_ui(2**15)  # type: ignore[arg-type]
 
 
 class Surd(Element):

@@ -205,7 +205,9 @@ class Symbolic(Element):
         ):
             return False
         by_degree = {sum(k for _, k in monomial): to_flint(c) for monomial, c in terms}
-        roots = fmpq_poly([by_degree.get(k, 0) for k in range(degree + 1)]).numer().complex_roots()
+        roots: Any = (
+            fmpq_poly([by_degree.get(k, 0) for k in range(degree + 1)]).numer().complex_roots()
+        )
         return not any(root.imag == 0 for root, _ in roots)  # flint isolates real roots exactly
 
     def _is_sum_of_squares(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from exactreg import limits
-from exactreg.exact.approx import Approx, approximate, ball
+from exactreg.exact.approx import Approx, approximate, ball, floor
 from exactreg.exact.rational import ONE, length, total
 from exactreg.exact.scalars import Scalar, power
 
@@ -47,7 +47,7 @@ def _beta(a: fmpq, b: fmpq, odds: Callable[[], arb]) -> arb:
         x, y = 1 / (1 + odds()), 1 / (1 + 1 / odds())
         if not (x > 0 and y > 0):
             return arb(0).union(arb(1))
-        lost = int(-(_beta_weight(a, b, x, y).log() / arb(2).log()).mid().floor().unique_fmpz())
+        lost = -floor(_beta_weight(a, b, x, y).log() / arb(2).log())
         lost = max(lost, 0) * bool(y.mid() * (a + b) > b)
         if _terms(a, b, x, y, bits) < _terms(b, a, y, x, bits + lost) * (1 + lost // 2000):
             return _beta_series(a, b, x, y)
@@ -104,16 +104,14 @@ def f_quantile(tail: Fraction, df1: int, df2: int) -> Approx:
         with ctx.workprec(ctx.prec + 32 + 4 * length(int(1 / (1 - tail)))):
             while True:  # Newton's method; the logarithm of the tail is concave in log F
                 guess = logarithm.exp().mid()
-                odds, above = guess * df1 / df2, _upper(df1, df2, lambda g=guess: g)  # type: ignore[misc]
+                odds, above = guess * df1 / df2, _upper(df1, df2, guess.mid)
                 slope = _beta_weight(a, b, 1 / (1 + odds), odds / (1 + odds)) / above
                 change = ((above / ball(tail)).log() / slope).mid()
                 logarithm = (logarithm + change.min(abs(logarithm) + 2)).mid()
                 if abs(change) < margin / 16:
                     break
             low, high = (guess * (1 - margin)).mid(), (guess * (1 + margin)).mid()
-            is_bracketed = (
-                _upper(df1, df2, lambda: low) > ball(tail) > _upper(df1, df2, lambda: high)
-            )
+            is_bracketed = _upper(df1, df2, low.mid) > ball(tail) > _upper(df1, df2, high.mid)
         return low.union(high) if is_bracketed else arb(0).union(arb("inf"))
 
     def exact() -> Any:
@@ -135,13 +133,13 @@ def f_power(df1: int, df2: int, noncentrality: Scalar, alpha: Fraction) -> Appro
         with ctx.workprec(bits + 64):
             mean = ball(noncentrality) / 2
             reach = (2 * bits * mean).sqrt()  # the Poisson mass below mean − reach is under e^−bits
-            first = max(0, int((mean - reach).lower().floor().unique_fmpz()))
+            first = max(0, floor((mean - reach).lower()))
             a, b = fmpq(df2, 2), fmpq(df1, 2) + first
             odds = critical.ball() * df1 / df2
             tail = _beta(a, b, lambda: odds)
             if 1 - tail < arb(2) ** -ctx.prec * 2**64 and first:
                 return (tail * (1 - arb(-bits).exp())).union(arb(1))
-            last = int((mean + reach + bits).upper().ceil().unique_fmpz())
+            last = floor(mean + reach) + bits
             limits.TERMS.check(last - first, "Use a smaller noncentrality.")
             y = odds / (1 + odds)
             step = _beta_weight(a, b, 1 / (1 + odds), y) / b

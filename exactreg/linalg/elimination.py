@@ -74,7 +74,7 @@ class Tableau:
                 yield self.move(*self.clearing(top, j, range(top + 1, len(self.rows))))
 
     def awkwardness(self, i: int, j: int, candidates: list[int], scaling: bool) -> tuple[Any, ...]:
-        """Best is a pivot that cannot vanish and brings no fractions, in the top row if it can be."""
+        """Best is a pivot that cannot vanish and brings no fractions, and then the highest."""
         entry = self.rows[i][j]
         if not all(isinstance(self.rows[k][j], Fraction) for k in candidates):
             return can_vanish(entry), not isinstance(entry, Fraction), False, 0, i
@@ -108,7 +108,7 @@ class Tableau:
             yield from moves
 
 
-def _simplifier(row: list[Scalar], j: int) -> Fraction:
+def _simplifier(row: list[Scalar], j: int) -> Scalar:
     """The factor that makes a rational row whole, with no common factor and a positive pivot."""
     if not all(isinstance(entry, Fraction) for entry in row):
         return exact.ONE

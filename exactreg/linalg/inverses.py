@@ -55,7 +55,8 @@ def inverting(
         det = named(call("det", A), matrix.det())
         swapped = Matrix.of((2, 2), (d.value, -b.value, -c.value, a.value))
         yield step(
-            "To invert a 2 × 2 matrix, swap its diagonal, negate the rest, and divide by its determinant."
+            "To invert a 2 × 2 matrix, swap its diagonal, negate the rest, and divide by its "
+            "determinant."
         )
         yield from opening
         yield equal(call("det", A), a * d - b * c, det.value)
@@ -167,7 +168,8 @@ def pinv(A: MatrixArg) -> Work:
         yield derive(A, C * F)
         left, right = define(None, C.T * C), define(None, F * F.T)
         yield step(
-            "$C$ has independent columns and $F$ independent rows, so each can be undone on its own."
+            "$C$ has independent columns and $F$ independent rows, so each can be undone on its "
+            "own."
         )
         yield given(left)
         yield given(right)

@@ -96,11 +96,9 @@ def gram_schmidt(A: MatrixArg, *more: VectorArg) -> Work:
 
     The vectors are not normalized, so they stay rational; a dependent column is dropped.
     """
-    columns = (
-        [A.value.as_vector(), *(conforming(A, v) and v.value for v in more)]
-        if more
-        else A.value.columns()
-    )
+    for v in more:
+        conforming(A, v)
+    columns = [A.value.as_vector(), *(v.value for v in more)] if more else A.value.columns()
     basis: list[Named[Matrix]] = []
     lengths: list[exact.Scalar] = []
     lines: list[tuple[Named[Matrix], Named[Matrix], list[exact.Scalar]]] = []

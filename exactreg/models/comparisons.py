@@ -12,7 +12,7 @@ from exactreg.models.least_squares import LeastSquares
 from exactreg.models.model import Model
 from exactreg.notation import define, named
 from exactreg.result import Work, answer, ask, title, undefined
-from exactreg.steps import cited, derive, given, step
+from exactreg.steps import Item, cited, derive, given, step
 
 _NESTED = [cited("M = H - H_0"), cited("N = I - H")]
 
@@ -52,7 +52,8 @@ def overall_f(model: Model) -> Work:
     yield from fitting.the_fit(model, model.rss)
     yield from total_sum_of_squares(model)
     yield step(
-        "That is what the smaller model leaves unexplained. The degrees of freedom come from {} and the rank, {}.",
+        "That is what the smaller model leaves unexplained. The degrees of freedom come from {} "
+        "and the rank, {}.",
         given(model.n),
         given(model.r),
     )
@@ -65,7 +66,7 @@ def overall_f(model: Model) -> Work:
         model, found, _NESTED, _within(model, smaller), model.tss, model.rss
     )
     R2 = model.r_squared
-    same = [
+    same: list[Item] = [
         step("The same statistic follows from $R^2$."),
         derive(R2),
         derive(found.statistic, (R2 / q) / ((1 - R2) / model.df)),
@@ -110,7 +111,8 @@ def compare(model: Model, formula: str) -> Work:
     yield answer(found.record)
     yield from fitting.the_fit(model, model.rss, model.r)
     yield step(
-        "Each column of the smaller model lies in the column space of $X$, so the two are nested. Fit it too."
+        "Each column of the smaller model lies in the column space of $X$, so the two are nested. "
+        "Fit it too."
     )
     yield from map(given, (rss, rank))
     because = f_ratio.two_projections(
@@ -128,7 +130,8 @@ def lack_of_fit(model: Model) -> Work:
         within, groups = model.changed(restriction=None).rss.value, model.k
     elif model.givens.metric is not None:
         raise Undefined(
-            "pure error needs the ordinary or the weighted fit; give weights instead of a covariance"
+            "pure error needs the ordinary or the weighted fit; give weights instead of a "
+            "covariance"
         )
     else:
         model.require_rows()

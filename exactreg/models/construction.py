@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from exactreg import exact, limits
@@ -13,12 +14,13 @@ from exactreg.exact import Matrix, Scalar
 from exactreg.exact.hooks import text
 from exactreg.linalg.square import negative_direction, require_symmetric
 from exactreg.models.errors_law import VARIANCE, Errors
-from exactreg.models.model import Givens
+from exactreg.models.setting import Givens
 from exactreg.notation import Identity, Name, Named
 from exactreg.notation.letters import plain_name
 from exactreg.notation.operations import as_scalar, whole_number
 from exactreg.probability.builders import checked_covariance, fixed
 from exactreg.result import Scope, as_matrix, as_number, as_vector
+from exactreg.result.scope import has_decimals
 from exactreg.steps import Table, count
 
 _DESIGNS = {
@@ -59,7 +61,8 @@ class Keywords:
         if found is not None and found.height != size:
             with at(key):
                 raise InputError(
-                    f"it has {count(found.height, 'entry', 'entries')}, but there {'is' if size == 1 else 'are'} {count(size, *each.split('|'))}",
+                    f"it has {count(found.height, 'entry', 'entries')}, but there "
+                    f"{'is' if size == 1 else 'are'} {count(size, *each.split('|'))}",
                     "Give one entry for each.",
                 )
         return found
@@ -97,7 +100,8 @@ def read_givens(written: Mapping[str, Any], scope: Scope) -> Givens:
     ]
     if taken:
         raise InputError(f"{taken[0]} is both a coefficient and a symbol", "Rename one of them.")
-    return givens
+    figures = [written.get(key) for key in ("X", "y", "XtX", "Xty", "yty", "means", "variances")]
+    return replace(givens, decimals=scope.decimals or any(map(has_decimals, figures)))
 
 
 def _symbols(keywords: Keywords, givens: Givens) -> set[str]:
@@ -149,8 +153,7 @@ def _by_formula(keywords: Keywords) -> Givens:
     if (
         not isinstance(weights, str)
         or weights in keywords.scope.names
-        or weights.strip()[:1] in "(["
-        and "," in weights
+        or (weights.strip()[:1] in "([" and "," in weights)
     ):
         weights = keywords.read("weights", as_vector)
     design = Design.from_formula(
@@ -192,7 +195,7 @@ def _with_rows(keywords: Keywords, design: Design, **more: Any) -> Givens:
         elif covariance is not None:
             covariance = checked_covariance(keywords.read("covariance", as_matrix), design.n)
     if design.is_weighted:
-        covariance = lambda: design.weights.map(lambda w: VARIANCE / w)  # type: ignore[union-attr]  # noqa: E731
+        covariance = partial(_weighted_variances, design)
 
     def mean_of(i: int) -> Scalar:
         return design.row(i).dot(Matrix.vector(exact.symbols(*design.names)))
@@ -201,6 +204,11 @@ def _with_rows(keywords: Keywords, design: Design, **more: Any) -> Givens:
         lambda: design.numbers, mean_of, stated, VARIANCE if covariance is None else covariance
     )
     return Givens(design.names, errors, design, **more)
+
+
+def _weighted_variances(design: Design) -> Matrix:
+    assert design.weights is not None
+    return design.weights.map(lambda weight: VARIANCE / weight)
 
 
 def _by_products(keywords: Keywords) -> Givens:
@@ -234,7 +242,7 @@ def _by_products(keywords: Keywords) -> Givens:
                 "Check yty, or give more digits.",
             )
 
-    def no_rows() -> Any:
+    def no_rows(*_: Any) -> Any:
         raise Undefined("the rows of X are not given, only their cross-products")
 
     sum_y = Xty.at(0) if intercept and Xty is not None else None
@@ -254,7 +262,8 @@ def _sample_size(keywords: Keywords, XtX: Matrix, has_ones: bool) -> int:
     with at("n"):
         if has_ones and n is not None and n != XtX.at(0, 0):
             raise InputError(
-                f"it is {text(n)}, but with an intercept the first entry of XtX, {text(XtX.at(0, 0))}, is n",
+                f"it is {text(n)}, but with an intercept the first entry of XtX, "
+                f"{text(XtX.at(0, 0))}, is n",
                 "Correct one of them.",
             )
         if n is None and not has_ones:

@@ -1,7 +1,6 @@
 """What single observations do to a fit."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +16,7 @@ from exactreg.notation.tree import Call
 from exactreg.result import Steps, Work, answer, ask, title
 from exactreg.steps import conclude, derive, equal, facts, given, step
 
-AT_ONE = "an observation has leverage 1, so its residual is 0 whatever its response, and the formula is 0/0"
+AT_ONE = "an observation has leverage 1, so its residual is always 0, and the formula is 0/0"
 
 
 def slack(h: Matrix) -> Matrix:
@@ -50,11 +49,9 @@ def _signed_roots(e: Matrix, squares: Matrix) -> Matrix:
     def root(residual: Scalar, square: Scalar) -> Scalar:
         if isinstance(square, Missing) or square == 0:
             return square
-        return (
-            exact.sqrt(square / residual**2) * residual
-            if exact.symbols_in(residual) or not isinstance(residual, Fraction)
-            else exact.sqrt(square) * exact.sign(residual)
-        )
+        if exact.is_real(residual):
+            return exact.sqrt(square) * exact.sign(residual)
+        return exact.sqrt(square / residual**2) * residual
 
     return Matrix.vector(map(root, e.entries, squares.entries))
 
@@ -73,9 +70,10 @@ def _diagnostic(
     yield fitting.per_observation(model, values, heading)
     yield from ingredients(model, variance=True)
     yield idea
-    weighted: Callable[[Node, Any], Node] = lambda e, w: (
-        e if model.weights is None else call("sqrt", w) * e
-    )  # noqa: E731
+
+    def weighted(e: Node, w: Any) -> Node:
+        return e if model.weights is None else call("sqrt", w) * e
+
     yield equal(
         Name(f"{letter}_i"),
         formula(weighted(Name("e_i"), Name("w_i")), Name("h_ii")),
@@ -99,11 +97,16 @@ def standardized_residuals(model: Model) -> Work:
     """Each residual over its standard error, as R's `rstandard`."""
     yield title("Standardized residuals")
     yield from _diagnostic(
-        model, "r", "standardized residual",
+        model,
+        "r",
+        "standardized residual",
         lambda e, h, s2: _signed_roots(e, _squared_standardized(model, e, h, s2)),
         lambda e, h: e / call("sqrt", model.s2 * (1 - h)),
-        step("A residual has variance $sigma^2 (1 - h_ii)$. Divide it by the root of that, with $s^2$ for $sigma^2$."),
-    )  # fmt: skip
+        step(
+            "A residual has variance $sigma^2 (1 - h_ii)$. Divide it by the root of that, with "
+            "$s^2$ for $sigma^2$."
+        ),
+    )
 
 
 @ask("Diagnostics")
@@ -127,10 +130,17 @@ def studentized_residuals(model: Model) -> Work:
 
     yield title("Studentized residuals")
     yield from _diagnostic(
-        model, "t", "studentized residual", compute,
+        model,
+        "t",
+        "studentized residual",
+        compute,
         lambda e, h: e / call("sqrt", (1 - h) * ((model.rss - e**2 / (1 - h)) / (model.df - 1))),
-        step("Divide each residual by its standard error, with $sigma^2$ estimated without that observation {}.", facts.DELETION),
-    )  # fmt: skip
+        step(
+            "Divide each residual by its standard error, with $sigma^2$ estimated without that "
+            "observation {}.",
+            facts.DELETION,
+        ),
+    )
 
 
 @ask("Diagnostics")
@@ -153,10 +163,17 @@ def cooks_distances(model: Model) -> Work:
 
     yield title("Cook's distances")
     yield from _diagnostic(
-        model, "D", "Cook's distance", compute,
+        model,
+        "D",
+        "Cook's distance",
+        compute,
         lambda e, h: e**2 * h / (model.r * model.s2 * (1 - h) ** 2),
-        step("Leaving an observation out moves the fitted values {}. Square that distance, and divide it by $r s^2$.", facts.DELETION),
-    )  # fmt: skip
+        step(
+            "Leaving an observation out moves the fitted values {}. Square that distance, and "
+            "divide it by $r s^2$.",
+            facts.DELETION,
+        ),
+    )
 
 
 @ask("Diagnostics")
@@ -174,7 +191,8 @@ def press(model: Model) -> Work:
     )
     yield from ingredients(model)
     yield step(
-        "Left out of the fit, an observation is missed by $e_i/(1 - h_ii)$ {}, so nothing has to be refitted.",
+        "Left out of the fit, an observation is missed by $e_i/(1 - h_ii)$ {}, so nothing has to "
+        "be refitted.",
         facts.DELETION,
     )
     if fitting.is_short(model):

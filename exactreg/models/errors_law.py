@@ -65,13 +65,13 @@ class Errors:
     @remembered
     def covariance(self) -> Matrix:
         if self.is_scalar:
-            return Matrix.identity(self._size()) * self.spread
+            return Matrix.diagonal([self.spread] * self._size())
         return Matrix.diagonal(self.spread.entries) if self.spread.is_vector else self.spread
 
     def spread_out(self, matrix: Matrix) -> Matrix:
         """V times the matrix, but for a common factor σ², and without building a diagonal V."""
         if self.is_scalar:
-            return matrix * split_scale(Matrix(self.spread))[1].at(0)
+            return Matrix(matrix * split_scale(Matrix(self.spread))[1].at(0))
         V = split_scale(self.spread)[1]
         if not V.is_vector:
             return V @ matrix

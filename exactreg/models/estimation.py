@@ -84,7 +84,8 @@ def estimable(model: Model, f: FunctionArg) -> Work:
     )
     if model.restriction is not None:
         yield step(
-            "The restrictions add their own rows. No direction that they allow and $X$ cannot see changes it."
+            "The restrictions add their own rows. No direction that they allow and $X$ cannot see "
+            "changes it."
         )
         yield from (equal(f.c.T * Value(v), 0) for v in model.fit.null_basis[:4])
         yield conclude("Yes, given the restrictions.")
@@ -129,7 +130,8 @@ def estimable_functions(model: Model) -> Work:
             else "which has the same row space"
         )
         yield step(
-            "$c'beta$ is estimable exactly when $c$ lies in the row space of $X$ {}. Reduce {}, {}.",
+            "$c'beta$ is estimable exactly when $c$ lies in the row space of $X$ {}. Reduce {}, "
+            "{}.",
             facts.ESTIMABILITY,
             model.XtX,
             spanned,
@@ -148,7 +150,8 @@ def estimable_functions(model: Model) -> Work:
             status="definition",
         )
         yield conclude(
-            "The numbers $L_j$ are free: of {} coefficients, only {} independent function{} can be estimated.",
+            "The numbers $L_j$ are free: of {} coefficients, only {} independent function{} can be "
+            "estimated.",
             model.k,
             len(basis),
             "s" * (len(basis) > 1),

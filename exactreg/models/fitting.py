@@ -181,7 +181,8 @@ def finding_G(model: Model) -> Steps:
     G, XtX = model.G, model.XtX
     if model.restriction is not None:
         yield step(
-            "With the restrictions written $beta = b_0 + N gamma$, let $G$ be $N$ times a generalized inverse of {} times $N'$.",
+            "With the restrictions written $beta = b_0 + N gamma$, let $G$ be $N$ times a "
+            "generalized inverse of {} times $N'$.",
             Name("N").T * XtX * Name("N"),
         )
         yield given(G)

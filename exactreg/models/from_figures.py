@@ -45,7 +45,8 @@ def f_test(rss_restricted: SizeArg, rss_full: SizeArg, q: CountArg, df: CountArg
     yield title("F test from sums of squares")
     if refusal := _impossible(
         smaller - larger,
-        "a restricted fit cannot have the smaller RSS, so the models are not nested or the figures are swapped",
+        "a restricted fit cannot have the smaller RSS, so the models are not nested or the figures "
+        "are swapped",
     ):
         yield refusal
         return
@@ -76,7 +77,8 @@ def f_from_r_squared(r2: SizeArg, n: CountArg, k: CountArg) -> Work:
     found = f_ratio.f_ratio(R2, q, define(None, 1 - R2), df)
     yield answer(found.record)
     yield step(
-        "Of the total sum of squares, the share $R^2$ is explained by the slopes and $1 - R^2$ is left."
+        "Of the total sum of squares, the share $R^2$ is explained by the slopes and $1 - R^2$ is "
+        "left."
     )
     yield from map(derive, (q, df))
     yield from found.steps("the hypothesis that every slope is 0")
@@ -86,7 +88,9 @@ def f_from_r_squared(r2: SizeArg, n: CountArg, k: CountArg) -> Work:
 def chow_from_rss(
     pooled: SizeArg, first: SizeArg, second: SizeArg, n: CountArg, k: CountArg
 ) -> Work:
-    """Chow's test from three residual sums of squares, when each part determines all k coefficients."""
+    """Chow's test from three residual sums of squares, when each part determines all k
+    coefficients.
+    """
     together, n, k = define("RRSS", pooled), define("n", n), define("k", k)
     separate, df = (
         define("URSS", define("RSS_1", first) + define("RSS_2", second)),
@@ -95,14 +99,16 @@ def chow_from_rss(
     yield title("Chow test from sums of squares")
     if refusal := _impossible(
         together - separate,
-        "the pooled fit cannot leave less than the two separate ones; check the order of the figures",
+        "the pooled fit cannot leave less than the two separate ones; check the order of the "
+        "figures",
     ) or _impossible(df, "there are too few observations for two separate fits"):
         yield refusal
         return
     found = f_ratio.f_ratio(together - separate, k, separate, df)
     yield answer(found.record)
     yield step(
-        "The separate fits use {} coefficients each. Pooling them imposes $k$ restrictions, and gives {}.",
+        "The separate fits use {} coefficients each. Pooling them imposes $k$ restrictions, and "
+        "gives {}.",
         given(k),
         given(together),
     )

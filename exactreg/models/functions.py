@@ -79,7 +79,8 @@ def as_function(quantity: Named[Any], scope: Scope) -> Function:
             raise InputError(
                 f"this vector has {count(value.size, 'entry', 'entries')}, but the model has "
                 f"{count(model.k, 'coefficient')}",
-                f"Give one weight for each of {', '.join(model.names[:8])}{', ...' * (model.k > 8)}.",
+                "Give one weight for each of "
+                f"{', '.join(model.names[:8])}{', ...' * (model.k > 8)}.",
             )
         return function_of(model, value.as_vector())
     weights, constant = _split(model, as_scalar(value))

@@ -20,7 +20,7 @@ from exactreg.models.model import Model
 from exactreg.notation import Name, Named, Value, call, define, lazily, named
 from exactreg.probability.sources import split_scale
 from exactreg.result import Steps, Work, answer, ask, title, undefined
-from exactreg.steps import chain, conclude, derive, equal, facts, given, step
+from exactreg.steps import chain, conclude, derive, equal, facts, given, listing, step
 
 
 def _ordinary(model: Model) -> Model:
@@ -51,28 +51,21 @@ def _premises(model: Model) -> Steps:
         facts.GAUSS_MARKOV,
     )
     yield equal(call("E", Name("epsilon")), 0 if mu is None else mu, status="definition")
-    stated = (
-        model.errors.spread * Name("I")
-        if model.errors.is_scalar
-        else Value(V.value)
-        if not V.large
-        else call("diag", model.errors.spread)
-        if model.errors.is_uncorrelated
-        else Value(V.value)
-    )
+    errors = model.errors
+    if errors.is_scalar:
+        stated = errors.spread * Name("I")
+    else:
+        stated = call("diag", errors.spread) if V.large and errors.is_uncorrelated else V.value
     yield equal(V, call("Cov", Name("epsilon")), stated, status="definition")
-    faults = ["the errors do not have mean 0"] * (mu is not None)
-    if not model.errors.is_scalar:
-        faults.append(
-            "their variances differ" if model.errors.is_uncorrelated else "they are correlated"
-        )
-    if faults:
+    faults = {
+        "do not have mean 0": mu is not None,
+        "differ in variance": errors.is_uncorrelated and not errors.is_scalar,
+        "are correlated": not errors.is_uncorrelated,
+    }
+    if found := [fault for fault, is_present in faults.items() if is_present]:
+        premise = "The premise on the covariance" if mu is None else "A premise"
         yield step(
-            "The premise on the {} fails: {}. So the theorem says nothing here.",
-            "errors" if mu is not None else "covariance",
-            ", and ".join(faults)
-            .replace("their", "the errors'", mu is None)
-            .replace("they", "the errors", mu is None),
+            "{} fails: the errors {}. So the theorem says nothing here.", premise, listing(found)
         )
     else:
         yield step("Both premises hold.")
@@ -85,7 +78,7 @@ def _leftover(model: Model, vectors: Matrix) -> Matrix:
 
 
 def _best_weights(model: Model, c: Matrix) -> Matrix | None:
-    """The shortest a that minimizes aᵀVa subject to Xᵀa = c, and to no bias from the errors' mean."""
+    """An a that minimizes aᵀVa subject to Xᵀa = c, and to no bias from the errors' mean."""
     X = model.X.value
     if (mu := model.errors.mean) is not None:
         X, c = X.beside(mu), c.above(Matrix.vector([0]))
@@ -157,7 +150,8 @@ def blue(model: Model, f: FunctionArg) -> Work:
 def _finding_blue(model: Model, a: Named[Matrix], f: Function) -> Steps:
     V, X = _covariance(model), model.X
     yield step(
-        "Look for weights with $X'a = c$, for no bias, and {} in the column space of $X$, for least variance {}. Here {}.",
+        "Look for weights with $X'a = c$, for no bias, and {} in the column space of $X$, for "
+        "least variance {}. Here {}.",
         V * a,
         facts.BLUE,
         given(f.c),
@@ -252,7 +246,8 @@ def ols_is_blue(model: Model) -> Work:
 def _column_test(model: Model, rest: Matrix) -> Steps:
     V, X = _covariance(model), model.X
     yield step(
-        "Whatever the covariance, least squares is best exactly when the columns of {} lie in the column space of $X$ {}.",
+        "Whatever the covariance, least squares is best exactly when the columns of {} lie in the "
+        "column space of $X$ {}.",
         V * X,
         facts.BLUE,
     )

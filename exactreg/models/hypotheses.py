@@ -38,7 +38,8 @@ def _unless_testable(model: Model, asked: Hypothesis) -> Work | None:
                     reason,
                     *not_estimable(model, f, v),
                     conclude(
-                        "No data can tell $beta$ from $beta + v$, yet the equation tells them apart."
+                        "No data can tell $beta$ from $beta + v$, yet the equation tells them "
+                        "apart."
                     ),
                 ]
             )
@@ -64,11 +65,12 @@ def _independent(model: Model, asked: Hypothesis) -> Independent:
     kept = whole.rref()[1]
     if not kept:
         raise Undefined(
-            "there is nothing to test: the equations hold for every coefficient vector that the model allows"
+            "there is nothing to test: the equations hold for every coefficient vector that the "
+            "model allows"
         )
     C, d = named("C", asked.C.value.take(kept)), named("d", asked.d.value.take(kept))
     spread = define(None, C * model.G * C.T, lambda: whole.take(kept, kept))
-    return Independent(C, d, spread, named("q", len(kept)), whole.height - len(kept))
+    return Independent(C, d, spread, named("q", Fraction(len(kept))), whole.height - len(kept))
 
 
 def _stating(model: Model, H: Independent) -> Steps:
@@ -152,7 +154,9 @@ def t_test(
     equation: EquationsArg,
     alternative: Literal["two-sided", "less", "greater"] = "two-sided",
 ) -> Work:
-    """The t test of one equation. With `alternative = "greater"`, against its left side being larger."""
+    """The t test of one equation. With `alternative = "greater"`, against its left side being
+    larger.
+    """
     asked = hypothesis([equation])
     if len(asked.labels) > 1:
         raise InputError("a t test takes one equation", "For several at once, use test(...).")
@@ -178,7 +182,8 @@ def t_test(
     yield step("Measure the distance from the hypothesis in standard errors.")
     yield derive(t)
     yield step(
-        "Under the hypothesis, with normal errors, that has the law of a t variable $T$ with {} degrees of freedom {}.",
+        "Under the hypothesis, with normal errors, that has the law of a t variable $T$ with {} "
+        "degrees of freedom {}.",
         model.df.value,
         facts.T_RATIO,
     )
@@ -261,7 +266,8 @@ def power(
     yield from _stating(model, H)
     yield from fitting.gram_and_G(model)
     yield step(
-        "The truth, {}, misses the equations by $m$. That makes the numerator a noncentral chi-square {}.",
+        "The truth, {}, misses the equations by $m$. That makes the numerator a noncentral "
+        "chi-square {}.",
         given(truth),
         facts.CHI_SQUARE,
     )

@@ -154,7 +154,8 @@ def _interval(model: Model, f: Function, level: Fraction, weight: Scalar | None)
         yield from fitting.estimating_variance(model)
         yield from fitting.gram_and_G(model)
         yield step(
-            "A new response has its own error, and the estimate of its mean has another {}. Their variances add. Here {}.",
+            "A new response has its own error, and the estimate of its mean has another {}. Their "
+            "variances add. Here {}.",
             facts.ESTIMATOR_VARIANCE,
             given(f.c),
         )
@@ -162,7 +163,8 @@ def _interval(model: Model, f: Function, level: Fraction, weight: Scalar | None)
         yield derive(error)
     yield from estimating(model, f, estimate)
     yield step(
-        "With normal errors, the miss over its standard error has a t law with {} degrees of freedom {}, "
+        "With normal errors, the miss over its standard error has a t law with {} degrees of "
+        "freedom {}, "
         "and lies within {} of 0 with probability {}.",
         model.df.value, facts.T_RATIO, t, percent(level),
     )  # fmt: skip
@@ -183,11 +185,13 @@ def confidence_interval(model: Model, f: FunctionArg, level: LevelArg = USUAL_LE
 def prediction_interval(
     model: Model, f: FunctionArg, level: LevelArg = USUAL_LEVEL, weight: NumberArg | None = None
 ) -> Work:
-    """The interval for one new response whose mean is f. In a weighted model it has weight 1, or `weight`."""
+    """The interval for one new response whose mean is f. In a weighted model it has weight 1, or
+    `weight`.
+    """
     yield title("{} prediction interval at {}", percent(level), f.label)
     if weight is not None and exact.sign(weight.value) != 1:
         raise InputError("the weight must be positive", "Give the new observation's weight.")
-    if model.is_weighted and not model.errors.is_uncorrelated:
+    if model.is_correlated_fit:
         raise Undefined(
             "the errors are correlated, and the new error's covariance with them is not given"
         )
@@ -215,7 +219,10 @@ def confidence_region(model: Model, level: LevelArg = USUAL_LEVEL, *functions: F
                 "Leave out those that follow from the others.",
             )
         centre = define("center", Vector(tuple(estimate_of(model, f) for f in functions)))
-        matrix, q = define("A", spread**-1, spread.value.inverse), named("q", len(functions))
+        matrix, q = (
+            define("A", spread**-1, spread.value.inverse),
+            named("q", Fraction(len(functions))),
+        )
         labels = [f.label for f in functions]
     else:
         centre, matrix, q = model.b, model.XtX, model.r
@@ -241,7 +248,8 @@ def confidence_region(model: Model, level: LevelArg = USUAL_LEVEL, *functions: F
     yield from fitting.estimating_variance(model)
     gap = Name("theta") - Name("θ̂") if functions else Name("beta") - model.b
     yield step(
-        "A value belongs to the region when the F test does not reject it, that is, when its statistic is at most {}.",
+        "A value belongs to the region when the F test does not reject it, that is, when its "
+        "statistic is at most {}.",
         critical,
     )
     yield chain(gap.T * matrix * gap / (q * model.s2), "≤", critical, status="definition")

@@ -45,7 +45,8 @@ def _centring(model: Model, line: Line) -> tuple[Steps, Named[Scalar]]:
             yield equal(z, z.formula, status="definition")
             yield derive(length, line.sxx.formula)
         yield step(
-            "$ones$ and $z$ are orthogonal and span the columns of $X$, so their projections add {}.",
+            "$ones$ and $z$ are orthogonal and span the columns of $X$, so their projections add "
+            "{}.",
             facts.ORTHOGONAL_SUM,
         )
         formula = ones * ones.T / model.n.value + z * z.T / length
@@ -71,7 +72,7 @@ def _entry(model: Model, i: int, j: int, method: str | None) -> tuple[Named[Scal
     label = Name(f"h_{a}{',' * (max(a, b) > 9)}{b}")
     first = named(Name(f"x{a}"), model.design.row(i))
     second = first if i == j else named(Name(f"x{b}"), model.design.row(j))
-    if model.is_weighted and not model.errors.is_uncorrelated:
+    if model.is_correlated_fit:
         second = named(Name(f"u{b}"), model.weigh(model.X.value).row(j))
         formula = first.T * model.G * second
     else:
@@ -118,7 +119,8 @@ def leverage(model: Model, i: NumberArg, method: Route | None = None) -> Work:
     average = model.r.value / model.n.value
     if entry.value == 1:
         yield conclude(
-            "A leverage of 1 means that the fit passes through this observation, whatever its response."
+            "A leverage of 1 means that the fit passes through this observation, whatever its "
+            "response."
         )
     elif exact.is_real(entry.value):
         size = (
@@ -127,7 +129,8 @@ def leverage(model: Model, i: NumberArg, method: Route | None = None) -> Work:
             else {1: "above", 0: "exactly", -1: "below"}[exact.compare(entry.value, average)]
         )
         yield conclude(
-            "That is {} the average leverage, {}. Leverage depends on the design alone: it does not "
+            "That is {} the average leverage, {}. Leverage depends on the design alone: it does "
+            "not "
             "say that the residual is large, or the point influential.",
             size, average,
         )  # fmt: skip
@@ -172,9 +175,8 @@ def hat(
     """The hat matrix H, which turns y into the fitted values, or its entry (i, j)."""
     if i is not None and j is not None:
         yield title("Entry ({}, {}) of the hat matrix", i.value, j.value)
-        entry, steps = _entry(
-            model, *(observation(model.design.numbers, x.value) for x in (i, j)), method
-        )  # type: ignore[call-arg, arg-type]
+        row, column = (observation(model.design.numbers, x.value) for x in (i, j))
+        entry, steps = _entry(model, row, column, method)
         yield answer(entry)
         yield from steps
         return

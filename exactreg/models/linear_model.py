@@ -143,7 +143,7 @@ def _errors(model: Model) -> Iterator[Line]:
     errors = model.errors
     if errors.stated is not None:
         yield equal(Name("epsilon"), errors.stated, status="definition")
-    elif model.design.weights is None and errors.spread != VARIANCE:
+    elif not model.design.is_weighted and errors.spread != VARIANCE:
         V = errors.spread * Name("I") if errors.is_scalar else Value(errors.covariance)
         yield equal(call("Cov", Name("epsilon")), V, status="definition")
     yield from (say("{}", note) for note in model.design.notes)

@@ -1,168 +1,23 @@
 """A linear model, as a graph of named quantities. Each is defined once, by its formula."""
 
 import re
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from exactreg import exact
-from exactreg.data import CrossProducts, Design
 from exactreg.errors import Undefined
-from exactreg.exact import Matrix, Scalar, entrywise, remembered
+from exactreg.exact import Matrix, Scalar, remembered
 from exactreg.exact.matrix import check_size
-from exactreg.models.errors_law import Errors
-from exactreg.models.least_squares import LeastSquares, Restriction
+from exactreg.models.setting import Setting
 from exactreg.notation import Name, Named, Node, call, define, lazily, maths, named
 from exactreg.notation.letters import GREEK, plain_name
 from exactreg.notation.tree import Symbol
-from exactreg.result import Scope
-from exactreg.steps import Line
 from exactreg.steps.chains import CHECKED_ENTRIES
 
 OWN_NAMES = ("X", "y", "Y", "errors", "n", "beta")
-NO_ROWS = "the individual observations are not given, only summaries of them"
 
 
-@dataclass(frozen=True)
-class Givens:
-    """`design` holds the rows, where they are known; `summaries` stand in for their sums.
-
-    `metric` is the W of generalized least squares. `lacking` says why a sum is not known.
-    """
-
-    names: tuple[str, ...]
-    errors: Errors
-    design: Design | None = None
-    summaries: CrossProducts | None = None
-    intercept: bool | None = None
-    lacking: str = ""
-    figures: tuple[Line, ...] = ()  # summaries as they were stated
-    metric: Matrix | None = None
-    restriction: Restriction | None = None
-
-
-class Model:
-    def __init__(self, givens: Givens, scope: Scope) -> None:
-        self.givens, self.names, self.errors = givens, givens.names, givens.errors
-        self.restriction, self.k = givens.restriction, len(givens.names)
-        self.scope = scope.with_model(self)
-        self.decimals = bool(givens.design and givens.design.decimals) or _has_decimals(givens)
-
-    def changed(self, **changes: Any) -> "Model":
-        """The same data and the same Y, fitted another way."""
-        return Model(replace(self.givens, **changes), self.scope)
-
-    # What is given
-
-    @property
-    def design(self) -> Design:
-        if self.givens.design is None:
-            raise Undefined("the rows of X are not given, only their cross-products")
-        return self.givens.design
-
-    @property
-    def is_large(self) -> bool:
-        return self.givens.design is None or self.design.n * self.k > CHECKED_ENTRIES
-
-    @property
-    def has_rows_of_y(self) -> bool:
-        return self.givens.summaries is None
-
-    @property
-    def is_observed(self) -> bool:
-        """Whether there are data for the response; if not, it is the random vector Y."""
-        return self.givens.summaries is not None or self.products.Xty is not None
-
-    @property
-    def is_weighted(self) -> bool:
-        return self.givens.metric is not None or bool(
-            self.givens.design and self.design.is_weighted
-        )
-
-    @property
-    def weights(self) -> Matrix | None:
-        """The diagonal of W, for questions that take the observations one at a time."""
-        if (W := self.givens.metric) is None:
-            return self.design.weights
-        if not self.errors.is_uncorrelated:
-            raise Undefined("the errors are correlated, so observations cannot be taken apart")
-        return Matrix.vector(W.at(i, i) for i in range(W.height))
-
-    def weigh(self, matrix: Matrix) -> Matrix:
-        """W times a vector, or times a matrix."""
-        if self.givens.metric is not None:
-            return self.givens.metric @ matrix
-        if self.weights is None:
-            return matrix
-        if matrix.is_vector:
-            return entrywise.product((self.weights, 1), (matrix, 1))
-        return exact.side_by_side(map(self.weigh, matrix.columns()), matrix.height)
-
-    @remembered
-    def products(self) -> CrossProducts:
-        return self.givens.summaries or self.products_of(self.design)
-
-    def products_of(self, design: Design) -> CrossProducts:
-        """The cross-products of a design on these rows, in this model's metric."""
-        if (W := self.givens.metric) is None:
-            return design.products
-        X, y, ones = design.X, design.y, Matrix.filled((design.n, 1), 1, vector=True)
-        XtW = X.T @ W
-        Xty, yty, sum_y = (None,) * 3 if y is None else (XtW @ y, y.dot(W @ y), ones.dot(W @ y))
-        return CrossProducts(XtW @ X, Xty, yty, XtW @ ones, ones.dot(W @ ones), sum_y, design.n)
-
-    @remembered
-    def fit(self) -> LeastSquares:
-        return LeastSquares(self.products, self.restriction)
-
-    def known(self, value: Any, what: str) -> Any:
-        if value is None:
-            raise Undefined(
-                self.givens.lacking
-                if what != "n" and self.givens.lacking
-                else f"{what} is not given"
-            )
-        return value
-
-    def require_observed(self) -> None:
-        if not self.is_observed:
-            raise Undefined("no values of the response are given")
-
-    def require_rows(self) -> None:
-        if not self.has_rows_of_y:
-            raise Undefined(NO_ROWS)
-
-    def require_inference(self) -> None:
-        """Standard errors, intervals and tests hold only if the fit matches the covariance."""
-        if not (self.errors.is_scalar or self.is_weighted):
-            raise Undefined(
-                "the covariance of the errors is not a multiple of I, so the usual formulas are "
-                "wrong for this fit; refit it with gls(), or ask for robust_errors"
-            )
-
-    @remembered
-    def has_intercept(self) -> bool:
-        """Whether the vector of ones lies in the column space, however the model was written."""
-        if self.givens.design is None:
-            return bool(
-                self.known(
-                    self.givens.intercept,
-                    "intercept, which says whether the first column is all ones,",
-                )
-            )
-        sums = self.products.Xt1
-        return bool(sums.dot(self._homogeneous.solution(sums)) == self.products.sum_w)
-
-    @property
-    def _homogeneous(self) -> LeastSquares:
-        if self.restriction is None:
-            return self.fit
-        return LeastSquares(
-            self.products, self.restriction._replace(point=self.restriction.point * 0)
-        )
-
-    # Quantities
-
+class Model(Setting):
     @remembered
     def n(self) -> Named[Fraction]:
         size = self.givens.design.n if self.givens.design else self.products.n
@@ -344,7 +199,7 @@ class Model:
     @remembered
     def leverages(self) -> Named[Matrix]:
         def compute() -> Matrix:
-            if not self.errors.is_uncorrelated and self.is_weighted:
+            if self.is_correlated_fit:
                 return Matrix.vector(self.hat.value.at(i, i) for i in range(self.design.n))
             return self.weigh(self.design.quadratic(self.G.value))
 
@@ -397,13 +252,3 @@ class Model:
 
     def known_names(self) -> list[str]:
         return [*self.names, *OWN_NAMES]
-
-
-def _has_decimals(givens: Givens) -> bool:
-    """Whether summaries hold figures such as 68.6, which would be hard to read as fractions."""
-    if givens.summaries is None or givens.summaries.Xty is None:
-        return False
-    entries = [
-        e for e in givens.summaries.Xty.entries if isinstance(e, Fraction) and e.denominator > 1
-    ]
-    return bool(entries) and all(10**20 % e.denominator == 0 for e in entries)

@@ -56,9 +56,13 @@ def robust_errors(model: Model, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3
         return [scaled, scaled / (1 - h), scaled / (1 - h) ** 2][_DISCOUNT[kind]]
 
     yield step(
-        "Each estimate is a weighted sum $a'y$, so with uncorrelated errors its variance is {} {}. {} estimates each $sigma_i^2$ by {}.",
-        call("sum", Name("a_i") ** 2 * Name("sigma_i") ** 2), facts.BILINEARITY, kind, guess(Name("e_i"), Name("h_ii")),
-    )  # fmt: skip
+        "Each estimate is a weighted sum $a'y$, so with uncorrelated errors its variance is {} {}. "
+        "{} estimates each $sigma_i^2$ by {}.",
+        call("sum", Name("a_i") ** 2 * Name("sigma_i") ** 2),
+        facts.BILINEARITY,
+        kind,
+        guess(Name("e_i"), Name("h_ii")),
+    )
     j = next(j for j in reversed(range(model.k)) if not isinstance(errors.value.at(j), Missing))
     a, error = (
         named("a", weights_of(j)),
@@ -79,7 +83,7 @@ def robust_errors(model: Model, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3
             error.value**2,
         )
     yield given(error)
-    if not model.errors.is_uncorrelated:
+    if not model.is_weighted and not model.errors.is_uncorrelated:
         yield conclude(
             "These allow for unequal variances, but not for the correlation that the model states."
         )
@@ -87,7 +91,7 @@ def robust_errors(model: Model, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3
 
 @ask("Diagnostics")
 def vif(model: Model) -> Work:
-    """1/(1 − R²) for each column but the intercept, where R² is from regressing it on the others."""
+    """1/(1 − R²) for each column but the intercept, from regressing it on the others."""
     yield title("Variance inflation factors")
     if model.restriction is not None:
         raise Undefined("they describe the columns of X, so ask the model without its restrictions")
@@ -117,10 +121,12 @@ def vif(model: Model) -> Work:
     )
     yield from fitting.gram_and_G(model)
     yield step(
-        "Regressing a column on the others leaves the sum of squares $1/g_jj$, from the diagonal of {}. "
+        "Regressing a column on the others leaves the sum of squares $1/g_jj$, from the diagonal "
+        "of {}. "
         "So $1/(1 - R^2)$ is $g_jj$ times the column's sum of squares about {}.",
-        model.G, "its mean" if constant else "0, since no column is constant",
-    )  # fmt: skip
+        model.G,
+        "its mean" if constant else "0, since no column is constant",
+    )
     for j, factor in list(zip(columns, factors.entries, strict=True))[:4]:
         if not isinstance(factor, Missing):
             yield equal(
@@ -129,5 +135,6 @@ def vif(model: Model) -> Work:
                 factor,
             )
     yield conclude(
-        "Each says how many times larger that coefficient's variance is than it would be with orthogonal columns."
+        "Each says how many times larger that coefficient's variance is than it would be with "
+        "orthogonal columns."
     )

@@ -1,10 +1,10 @@
 """Chow's tests of whether the coefficients are the same in two parts of the data."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cmp_to_key
-from typing import NamedTuple
+from heapq import nlargest
+from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.data import CrossProducts, Design
@@ -15,7 +15,7 @@ from exactreg.models.comparisons import projector
 from exactreg.models.f_ratio import residual_maker, testable
 from exactreg.models.least_squares import LeastSquares, split_fits
 from exactreg.models.model import Model
-from exactreg.notation import Name, Named, Value, call, define, named, node
+from exactreg.notation import Name, Named, Node, Value, call, define, named, node
 from exactreg.notation.operations import diagonal
 from exactreg.notation.tree import Grid
 from exactreg.result import Steps, Work, answer, ask, record, title, undefined
@@ -123,13 +123,15 @@ def chow(model: Model, i: int) -> Work:
     found = f_ratio.f_ratio(pooled - separate, q, separate, df)
     yield answer(found.record)
     yield step(
-        "Fit each part on its own, and then all the rows together, which restricts the coefficients to be equal."
+        "Fit each part on its own, and then all the rows together, which restricts the "
+        "coefficients to be equal."
     )
     yield _table(model, pooled, first, second)
     yield step("The separate fits together leave the unrestricted sum of squares.")
     yield derive(separate)
     yield step(
-        "Their residual projection is block diagonal, and the pooled one is $I - H$. Traces give the degrees of freedom {}.",
+        "Their residual projection is block diagonal, and the pooled one is $I - H$. Traces give "
+        "the degrees of freedom {}.",
         facts.IDEMPOTENT,
     )
     yield from _traces(model, cut, first, second, df, q)
@@ -145,12 +147,12 @@ def _traces(
 ) -> Steps:
     is_checked = f_ratio.can_multiply_out(model)
     status: Status = "checked" if is_checked else "cited"
-    N1, N2, N, pooled = map(Name, ("N1", "N2", "N", "H"))
+    labels = "N1", "N2", "N", "H"
+    parts: Iterable[Node] = map(Name, labels)
     if is_checked:
         blocks = _block_residuals(model, cut, predictive=False)
-        N1, N2, N, pooled = map(
-            named, ("N1", "N2", "N", "H"), (*blocks, diagonal(*blocks), model.hat.value)
-        )  # type: ignore[assignment]
+        parts = map(named, labels, (*blocks, diagonal(*blocks), model.hat.value))
+    N1, N2, N, pooled = parts
     yield equal(N, Grid(((N1, node(0)), (node(0), N2))), status="definition")
     yield equal(
         df,
@@ -182,11 +184,13 @@ def predictive_chow(model: Model, i: int) -> Work:
     found = f_ratio.f_ratio(pooled - first.rss, q, first.rss, df)
     yield answer(found.record)
     yield step(
-        "Fit the first part on its own, and then all the rows together. The second part needs no fit of its own."
+        "Fit the first part on its own, and then all the rows together. The second part needs no "
+        "fit of its own."
     )
     yield _table(model, pooled, first)
     yield step(
-        "Leaving the later rows out is the same as giving each a mean of its own, so the two fits are nested."
+        "Leaving the later rows out is the same as giving each a mean of its own, so the two fits "
+        "are nested."
     )
     yield from map(derive, (df, q))
     hypothesis = "the hypothesis that the later rows follow the same model"
@@ -208,6 +212,13 @@ def _splits(model: Model, rows: Design, least: int) -> Iterator[Split]:
         q, df, separate = r1 + r2 - rank, n - r1 - r2, rss1 + rss2
         if least <= cut <= n - least and q and df and separate:
             yield Split(_statistic(pooled, separate, q, df), model.design.numbers[cut - 1], q, df)
+
+
+def _size(split: Split) -> Any:
+    """A key that orders statistics exactly, whether they are rational or not."""
+    return (
+        split.statistic if type(split.statistic) is Fraction else exact.approximate(split.statistic)
+    )
 
 
 def _statistic(pooled: Scalar, separate: Scalar, q: int, df: int) -> Scalar:
@@ -234,7 +245,7 @@ def chow_scan(model: Model, least: int | None = None) -> Work:
             else "no break leaves a Chow test that is defined"
         )
         return
-    best = max(splits, key=cmp_to_key(lambda a, b: exact.compare(a.statistic, b.statistic)))
+    best = max(splits, key=_size)
     fields = {
         "statistic": best.statistic,
         "df": Matrix.vector([best.q, best.df]),
@@ -245,7 +256,8 @@ def chow_scan(model: Model, least: int | None = None) -> Work:
     }
     shown = [
         say(
-            "The largest is {}, for a break after row {}. It has no F distribution, so it has no p-value.",
+            "The largest is {}, for a break after row {}. It has no F distribution, so it has no "
+            "p-value.",
             equal(Name("F"), best.statistic, status="definition"),
             best.row,
         )
@@ -260,14 +272,7 @@ def chow_scan(model: Model, least: int | None = None) -> Work:
     )
     yield cited("F = ((RRSS - URSS)/q)/(URSS/df)")
     listed = (
-        splits
-        if len(splits) <= 12
-        else sorted(
-            sorted(splits, key=cmp_to_key(lambda a, b: exact.compare(b.statistic, a.statistic)))[
-                :5
-            ],
-            key=lambda s: s.row,
-        )
+        splits if len(splits) <= 12 else sorted(nlargest(5, splits, _size), key=lambda s: s.row)
     )
     yield step(
         "These are the statistics."
@@ -280,6 +285,7 @@ def chow_scan(model: Model, least: int | None = None) -> Work:
         sized=True,
     )
     yield conclude(
-        "Each of them has an F law only if its break was chosen before seeing the data. The largest "
+        "Each of them has an F law only if its break was chosen before seeing the data. The "
+        "largest "
         "tends to be far larger, so an F table would reject too often."
     )

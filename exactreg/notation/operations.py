@@ -23,6 +23,9 @@ class AnySize:
 
     is_any_size: ClassVar[bool] = True
 
+    def __neg__(self) -> Any:
+        raise NotImplementedError
+
     def blocks(self, rows: Sequence[Sequence[Any]]) -> Any:
         """The block matrix of `rows`, of which this is one block."""
         raise NotImplementedError
@@ -38,7 +41,7 @@ class Identity:
 
     scale: Scalar = exact.ONE
 
-    def sized(self, size: int) -> Matrix:
+    def sized(self, size: int) -> Any:
         return Matrix.identity(size) * self.scale
 
 
@@ -207,9 +210,9 @@ def observation(numbers: Sequence[int], number: Any) -> int:
 
 def defined(value: Any) -> Any:
     """A list of nothing but undefined entries is itself undefined."""
-    if isinstance(value, Matrix) and not value.is_rational:
-        if all(isinstance(entry, Missing) for entry in value.entries):
-            defined(value.at(0))
+    entries = value.entries if isinstance(value, Matrix) and not value.is_rational else ()
+    if entries and all(isinstance(entry, Missing) for entry in entries):
+        defined(entries[0])
     if isinstance(value, Missing):
         raise Undefined(value.reason)
     return value

@@ -237,7 +237,7 @@ class _Reader:
                 return t.Braces(self.listed(), span=self.since(token))
             case "∅":
                 return t.Braces((), span=self.take().span)
-        self.unexpected()
+        return self.unexpected()
 
     def name(self) -> Node:
         token = self.take()
@@ -284,7 +284,8 @@ class _Reader:
         self.separators = separators
         if len(separators) > 1:
             self.fail(
-                "both commas and spaces separate these entries, so [1, 2 x] could have two or three",
+                "both commas and spaces separate these entries, so [1, 2 x] could have two or "
+                "three",
                 "Use only commas or only spaces, and write * for a product.",
                 self.since(start),
             )

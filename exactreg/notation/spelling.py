@@ -1,4 +1,4 @@
-"""A value, written as the tree that a person would write for it. The tree evaluates to the value."""
+"""A value, as the tree that a person would write for it. The tree evaluates to the value."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

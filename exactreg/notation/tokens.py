@@ -13,7 +13,8 @@ _TAIL = r"[0-9_₀-₉\u0300-\u036f]"
 _TOKEN = re.compile(
     rf"""(?P<space>\s*)(?:
       (?P<number>(?:[0-9]+(?:\.(?![A-Za-z]{{2}})[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
-    | (?P<name>[{_GREEK}][\u0300-\u036f]*(?:_[A-Za-z0-9]+|[0-9₀-₉]*)|{_LETTER}(?:{_LETTER}|{_TAIL})*)
+    | (?P<name>[{_GREEK}][\u0300-\u036f]*(?:_[A-Za-z0-9]+|[0-9₀-₉]*)
+        |{_LETTER}(?:{_LETTER}|{_TAIL})*)
     | `(?P<quoted>[^`]+)`
     | ["“](?P<text>[^"”]*)["”]
     | (?P<raised>⁻?[⁰¹²³⁴-⁹]+)
@@ -26,7 +27,13 @@ _SAME_AS = {
     **dict.fromkeys("−–", "-"),
     **dict.fromkeys("×·⋅@", "*"),
     **dict.fromkeys(["^T", "ᵀ", "′", "’"], "'"),
-    **{"÷": "/", "**": "^", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "&": "and"},
+    "÷": "/",
+    "**": "^",
+    "==": "=",
+    "!=": "≠",
+    "<=": "≤",
+    ">=": "≥",
+    "&": "and",
 }
 _LOWERED = str.maketrans({high: low for low, high in SUPERSCRIPTS.items()} | {"⁻": "-"})
 

@@ -167,7 +167,8 @@ def _by_table(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) -> Wo
         exact.require_nonzero(law.get(witness[0] + witness[1], 0) - witness[2] * witness[3])
     yield answer(named("independent", witness is None))
     yield step(
-        "They are independent exactly when each joint probability is the product of the two marginal ones."
+        "They are independent exactly when each joint probability is the product of the two "
+        "marginal ones."
     )
     yield table_of(
         [

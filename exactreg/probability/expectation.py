@@ -112,5 +112,5 @@ def covariance_matrix(first: Sequence[Scalar], second: Sequence[Scalar]) -> Matr
         a, b = ([expanded(value, means=False) for value in side] for side in (first, second))
         if all(map(is_linear, (*a, *b))) and 0 < len(atoms := atoms_in(*a, *b)) <= 500:
             scale, V = split_scale(atom_covariance(atoms))
-            return weights(a, atoms) @ V @ weights(b, atoms).T * scale
+            return Matrix(weights(a, atoms) @ V @ weights(b, atoms).T * scale)
     return Matrix.of((len(first), len(second)), (covariance(a, b) for a in first for b in second))

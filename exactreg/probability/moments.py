@@ -11,6 +11,7 @@ from exactreg.notation import Name, Named, Node, Statement, Value, call, define,
 from exactreg.notation.operations import as_scalar, describe
 from exactreg.notation.tree import Call
 from exactreg.probability import working
+from exactreg.probability.covariance_steps import covariance_entries, finding_covariance
 from exactreg.probability.expectation import (
     atom_covariance,
     covariance,
@@ -18,6 +19,7 @@ from exactreg.probability.expectation import (
     mean,
     weights,
 )
+from exactreg.probability.mean_steps import finding_mean, finding_means
 from exactreg.probability.outcomes import conditional_law, is_finite, joint_law
 from exactreg.probability.variables import atoms_in, expanded, is_linear, name_anonymous
 from exactreg.result import (
@@ -122,9 +124,9 @@ def E(Z: VariableArg, method: Method | None = None) -> Work:
     yield answer(quantity)
     yield from working.in_terms_of_errors(Z)
     if isinstance(Z.value, Matrix):
-        yield from working.finding_means(quantity, Z.value.map(expanded))
+        yield from finding_means(quantity, Z.value.map(expanded))
     else:
-        yield from working.finding_mean(quantity, Z, method)
+        yield from finding_mean(quantity, Z, method)
 
 
 def _conditional(kind: str, statement: Named[Statement]) -> Work:
@@ -193,7 +195,7 @@ def _covariance_steps(
 ) -> Steps:
     if not isinstance(quantity.value, Matrix):
         yield from working.in_terms_of_errors(Z, W)
-        yield from working.finding_covariance(quantity, Z, W, method)
+        yield from finding_covariance(quantity, Z, W, method)
         return
     rows = _entries(Z)
     columns = rows if W is Z else _entries(W)
@@ -216,7 +218,7 @@ def _covariance_steps(
             yield step("Apart from constants, {}.", both)
             yield from map(given, dict.fromkeys((u, A, B)))
             yield step("The variances of $u$ go on the diagonal, and its covariances off it.")
-        yield from working.covariance_entries(list(u.value.entries))
+        yield from covariance_entries(list(u.value.entries))
         yield given(quantity if is_itself else V)
         if not is_itself:
             yield step("Apply bilinearity {}.", facts.BILINEARITY)
@@ -293,7 +295,7 @@ def moment(Z: VariableArg, r: int) -> Work:
     yield answer(quantity)
     if power:
         yield from working.in_terms_of_errors(power)
-        yield from working.finding_mean(quantity, power, None)
+        yield from finding_mean(quantity, power, None)
     elif law:
         yield from working.in_terms_of_errors(Z)
         yield step("Raise each value to the power {}, and weight it by its probability.", r)

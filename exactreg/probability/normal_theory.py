@@ -16,7 +16,6 @@ from exactreg.probability.variables import (
     degree,
     expanded,
     is_linear,
-    polynomial,
     sources_in,
     terms_of,
 )
@@ -75,7 +74,8 @@ def independence(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) ->
         )
         if linked is None or linked.value.is_zero:
             yield undefined(
-                "a mean and a covariance do not decide it; that takes linear or quadratic forms in normal variables"
+                "a mean and a covariance do not decide it; that takes linear or quadratic forms in "
+                "normal variables"
             )
             return
         yield answer(named("independent", False))
@@ -160,12 +160,14 @@ def _chi_square(normals: Normals, value: Scalar, role: str) -> ChiSquare:
         or V @ AV @ AV != V @ AV * scale
     ):
         raise Undefined(
-            f"{role} is a quadratic form uᵀAu, but with V = Cov(u), no multiple of AV is idempotent, "
+            f"{role} is a quadratic form uᵀAu, but with V = Cov(u), no multiple of AV is "
+            "idempotent, "
             "so it is not chi-square"
         )
     if V @ AV @ form.b != V @ form.b * scale or 4 * form.c * scale != form.b.dot(V @ form.b):
         raise Undefined(
-            f"the linear and constant terms of {role} do not complete its square, so it is not chi-square"
+            f"the linear and constant terms of {role} do not complete its square, so it is not "
+            "chi-square"
         )
     return ChiSquare(scale, AV.trace() / scale, form.c / scale, form)
 
@@ -206,17 +208,6 @@ def law_answer(family: str, df: list[Scalar], noncentrality: Scalar, **more: Any
     return answer(record("law", **{name: named(name, value) for name, value in fields.items()}))
 
 
-def _split_ratio(value: Random) -> tuple[Scalar, Random] | None:
-    """The numerator and the denominator of a ratio."""
-    last = {monomial[-1:] for monomial in value.terms}
-    if len(last) == 1 and (pair := next(iter(last))) and isinstance(atom := pair[0][0], Function):
-        if atom.apply is exact.reciprocal:
-            return polynomial((m[:-1], c) for m, c in value.terms.items()), atom.argument ** pair[
-                0
-            ][1]
-    return None
-
-
 def _under_root(value: Random) -> tuple[Scalar, Scalar, int] | None:
     """(c, Q, k) for a variable c·(√Q)ᵏ."""
     (monomial, c), *rest = value.terms.items()
@@ -253,7 +244,7 @@ def law(Z: VariableArg) -> Work:
         yield given(named(call("Cov" if is_vector else "Var", Z), spread))
     elif len(entries) > 1:
         yield undefined("only a vector that is linear in normal variables has a law here")
-    elif ratio := _split_ratio(entries[0]):
+    elif ratio := entries[0].as_ratio():
         yield from _ratio_law(Normals(*entries), *ratio)
     else:
         normals = Normals(*entries)
@@ -291,7 +282,8 @@ def _ratio_law(normals: Normals, top: Scalar, bottom: Random) -> Work:
     elif sizes[0] != sizes[1]:
         excess = sizes[0] / sizes[1]
         yield undefined(
-            "it is {} times {} variable, and not one itself; divide each chi-square by its degrees of freedom",
+            "it is {} times {} variable, and not one itself; divide each chi-square by its degrees "
+            "of freedom",
             exact.sqrt(excess) if is_t else excess, "a t" if is_t else "an F",
         )  # fmt: skip
     elif above is None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import product
 from math import prod
 from operator import add
@@ -152,14 +152,9 @@ def _through(functions: list[Function], variables: Sequence[Scalar]) -> Joint:
         )
 
     law = joint_law([*(f.argument for f in functions), *map(polynomial, multipliers.values())])
+    places = range(len(variables))
     return _gathered(
-        (
-            tuple(
-                or_missing(lambda i=i, drawn=drawn: value(i, drawn)) for i in range(len(variables))
-            ),
-            p,
-        )  # type: ignore[misc]
-        for drawn, p in law.items()
+        (tuple(or_missing(partial(value, i, drawn)) for i in places), p) for drawn, p in law.items()
     )
 
 

@@ -104,7 +104,7 @@ class Binomial(Finite):
         return [((Fraction(k),), weight) for k, weight in enumerate(weights)]
 
     def _moment(self, monomial: Monomial) -> Scalar:
-        """Σ S(r, j)·n(n − 1)…(n − j + 1)·pʲ, where S counts the partitions of r things into j sets."""
+        """Σ S(r, j)·n(n − 1)…(n − j + 1)·pʲ, with S the Stirling numbers of the second kind."""
         partitions = [1]
         for _ in range(degree(monomial)):
             partitions = [
@@ -127,14 +127,18 @@ class Moments(Source):
         super().__init__(mean.height, letter)
         self.mean, self.covariance, self.is_normal = mean, covariance, is_normal
 
+    @property
+    def is_diagonal(self) -> bool:
+        return not isinstance(self.covariance, Matrix) or self.covariance.is_vector
+
     def at(self, i: int, j: int) -> Scalar:
         V = self.covariance
-        if isinstance(V, Matrix) and not V.is_vector:
+        if not self.is_diagonal:
             return V.at(i, j)
         return ZERO if i != j else V.at(i) if isinstance(V, Matrix) else V
 
     def _moment(self, monomial: Monomial) -> Scalar:
-        """E(x·f) = E(x)E(f) + Σ Cov(x, y)E(∂f/∂y): true of normals, and of anyone up to degree 2."""
+        """E(x·f) = E(x)E(f) + Σ Cov(x, y)E(∂f/∂y): true of normals, and of all up to degree 2."""
         if not monomial:
             return ONE
         if degree(monomial) > 2 and not self.is_normal:

@@ -197,33 +197,24 @@ class Random(Element):
             atom.name, atom.weak = name, weak
         return self
 
+    def as_ratio(self) -> tuple[Scalar, "Random"] | None:
+        """Its numerator and denominator, if every term is divided by the same variable."""
+        last, *others = {monomial[-1:] for monomial in self.terms}
+        if others or not last or getattr(last[0][0], "apply", None) is not exact.reciprocal:
+            return None
+        ((divisor, power),) = last
+        return polynomial((m[:-1], c) for m, c in self.terms.items()), divisor.argument**power
+
     def notation(self) -> Node:
         """(Y₁ + Y₂)/2 where the terms share a denominator, and β + (9/10)U + (3/10)V otherwise."""
-        terms = sorted(
-            self.terms.items(),
-            key=lambda term: (bool(term[0]), -degree(term[0]), [(a.order, -k) for a, k in term[0]]),
-        )
-        if (
-            isinstance(terms[0][1], Fraction)
-            and not terms[0][0]
-            and terms[1][1] == abs(terms[1][1] if isinstance(terms[1][1], Fraction) else 0)
-        ):
-            terms.append(terms.pop(0))  # U − 1, but 1 − U
-        (divisor, _), *_ = last = terms[0][0][-1:] or [(None, 0)]
-        if (
-            isinstance(divisor, Function)
-            and divisor.apply is exact.reciprocal
-            and last[0][1] == 1
-            and all(m[-1:] == last for m, _ in terms)
-        ):
-            return spell(polynomial((m[:-1], c) for m, c in terms)) / divisor.argument.notation()
+        if ratio := self.as_ratio():
+            return spell(ratio[0]) / spell(ratio[1])
+        terms = sorted((term for term in self.terms.items() if term[0]), key=_written_order)
+        if constant := self.terms.get(()):  # U − 1, but 1 − U and β + U
+            leads = exact.symbols_in(constant) or exact.sign(terms[0][1]) == -1
+            terms.insert(0 if leads else len(terms), ((), constant))
         common = _shared_denominator([c for _, c in terms])
-        written = sum_of(
-            scaled(c * common, product_of(raised(atom.notation(), k) for atom, k in m))
-            if m
-            else spell(c * common)
-            for m, c in terms
-        )
+        written = sum_of(_term(monomial, c * common) for monomial, c in terms)
         return written if common == 1 else written / spell(common)
 
     def to_sympy(self) -> Any:
@@ -241,6 +232,15 @@ class Random(Element):
                 for monomial, c in self.terms.items()
             )
         )
+
+
+def _written_order(term: tuple[Monomial, Scalar]) -> Any:
+    return -degree(term[0]), [(atom.order, -k) for atom, k in term[0]]
+
+
+def _term(monomial: Monomial, coefficient: Scalar) -> Node:
+    powers = [raised(atom.notation(), k) for atom, k in monomial]
+    return scaled(coefficient, product_of(powers)) if powers else spell(coefficient)
 
 
 def _operand(other: Any) -> Scalar | None:

@@ -47,7 +47,11 @@ def outline(outcome: Result | Undefined) -> Derivation:
 def document(problem: Problem, sections: list[Section]) -> Document:
     model = problem.scope.model
     return Document(
-        problem.title, sections, list(_opening(problem)), (), bool(model and model.decimals)
+        problem.title,
+        sections,
+        list(_opening(problem)),
+        (),
+        model.decimals if model else problem.scope.decimals,
     )
 
 

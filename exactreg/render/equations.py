@@ -45,9 +45,11 @@ def sides(chain: Chain, style: Typesetter) -> tuple[Box, list[Side]]:
             )
         previous, was_rounded = box, setter.rounded
     last = chain.links[-1] if chain.links else None
-    if found and last and last.relation == "=" and not was_rounded and not style.inline:
-        if isinstance(last.side, Value) and is_hard_to_size(last.side.value, style, 100):
-            found[-1] = row(found[-1][0], beside_it(last.side.value, style)), found[-1][1]
+    value = (
+        last.side.value if last and last.relation == "=" and isinstance(last.side, Value) else None
+    )
+    if found and not (was_rounded or style.inline) and is_hard_to_size(value, style, 100):
+        found[-1] = row(found[-1][0], beside_it(value, style)), found[-1][1]
     return first, found
 
 

@@ -15,7 +15,7 @@ from exactreg.render import equations
 from exactreg.render.boxes import Box, row
 from exactreg.render.breaking import Measure
 from exactreg.render.document import Block, Document, Inline, Section
-from exactreg.render.quoting import lemmas, outcomes
+from exactreg.render.quoting import lemmas, outcomes, routine
 from exactreg.render.terminal_maths import draw
 from exactreg.render.typeset import MOST_DIGITS, Typesetter
 from exactreg.steps import (
@@ -103,7 +103,13 @@ class Layout:
             opening = say("From question{} {}:", "s" * (len(sources) > 1), listing(sources))
             body = tuple(self.lines([line for i in cited for line in known[i]], room - 4))
             yield d.Numbered(next(numbers), self.inline(opening), body)
-        rest = (i for i in range(len(steps)) if i not in known)
+        fresh = [i for i, origin in enumerate(origins) if origin is None]
+        folded, results = routine(steps, fresh) if remember and self.detail != "full" else ([], [])
+        if folded:
+            proofs = Aside(say("Their proofs"), tuple(steps[i] for i in folded))
+            body = tuple(self.lines([*results, proofs], room - 4))
+            yield d.Numbered(next(numbers), ("These lemmas are needed.",), body)
+        rest = (i for i in range(len(steps)) if i not in known and i not in folded)
         for origin, run in groupby(rest, origins.__getitem__):
             places = list(run)
             if origin == self.question:
@@ -199,7 +205,9 @@ class Layout:
         else:
             value = answer.value
             fields = value.fields.items() if isinstance(value, Record) else None
-            labelled = [(Name(k, verbatim=True), _lying(v)) for k, v in fields or ()]
+            labelled: list[tuple[Node | None, Any]] = [
+                (Name(k, verbatim=True), _lying(v)) for k, v in fields or ()
+            ]
             labelled = labelled or [
                 (None if isinstance(value, bool | str) else answer.label, value)
             ]
@@ -222,7 +230,7 @@ class Layout:
         ):
             style.longest = 24
         box = style(Value(value))
-        rest = [row(b.Sign("≈" if style.rounded else "=", "relation"), box)]
+        rest: list[Box] = [row(b.Sign("≈" if style.rounded else "=", "relation"), box)]
         if isinstance(value, Fraction) and (size := exact.length(value)) > MOST_DIGITS:
             rest[0] = row(rest[0], b.SPACE, b.Word(f"(about {size:,} digits)"))
         if not style.rounded and equations.is_hard_to_size(value, style, 2):

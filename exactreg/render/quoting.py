@@ -8,9 +8,11 @@ from exactreg.render.boxes import Box
 from exactreg.render.typeset import Typesetter
 from exactreg.steps import Aside, Chain, Line, RowMove, Step, equal
 
+_SCREEN = 50  # lines of a proof
+
 
 def outcomes(steps: Sequence[Step], later: Sequence[Step]) -> list[Line]:
-    """The last result and those that `later` steps use. None, if repeating the steps reads better."""
+    """The last result and those that `later` steps use. Nothing, if repeating reads better."""
     lines = [line for step in steps for line in step.lines]
     is_short = len(lines) <= 2 and not any(isinstance(line, Aside) for line in lines)
     results = [line for line in lines if isinstance(line, RowMove) or _is_equation(line)]
@@ -31,6 +33,21 @@ def lemmas(steps: Sequence[Step], origins: Sequence[str | None]) -> dict[int, li
         for i, (step, origin) in enumerate(zip(steps, origins, strict=True))
         if origin is not None and step.uses is not None
     }
+
+
+def routine(steps: Sequence[Step], fresh: Sequence[int]) -> tuple[list[int], list[Line]]:
+    """The deepest lemmas of a long proof, to be folded away, and the results that the rest use."""
+    used = {use for step in steps for use in step.uses or ()}
+    shown = [i for i in fresh if steps[i].sentence not in used]
+    while True:
+        wanted = {use for i in shown for use in steps[i].uses or ()}
+        deeper = [i for i in fresh if i not in shown and steps[i].sentence in wanted]
+        lines = (line for i in shown + deeper for line in steps[i].lines if isinstance(line, Chain))
+        if not deeper or sum(len(line.links) + 2 for line in lines) > _SCREEN:
+            break
+        shown += deeper
+    folded = [i for i in fresh if i not in shown]
+    return (folded, [x for i in deeper for x in _result(steps[i])]) if folded[1:] else ([], [])
 
 
 def _result(step: Step) -> list[Line]:

@@ -166,7 +166,7 @@ def _script(box: Box | None, mark: str, ascii: bool) -> str:
 
 
 def _tall(bracket: str, height: int, ascii: bool) -> list[str]:
-    top, middle, bottom = bracket * 3 if ascii or bracket not in _TALL else _TALL[bracket]
+    top, middle, bottom = list(bracket * 3 if ascii or bracket not in _TALL else _TALL[bracket])
     return [top, *[middle] * (height - 2), bottom]
 
 

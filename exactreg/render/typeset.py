@@ -114,12 +114,9 @@ class Typesetter:
         down, across = _kept(value.height), _kept(value.width)
         shown = value.take(*([i for i in side if i is not None] for side in (down, across)))
         as_decimals = self.decimals and all(map(self.is_decimal, shown.entries))
-        if not (
-            plain or as_decimals or None in down + across or any(map(self.is_long, shown.entries))
-        ):
-            if shown.is_rational or shown.symbols:
-                written = spell(shown.as_matrix() if upright else shown)
-                return self.set(written)
+        is_whole = None not in down + across and not any(map(self.is_long, shown.entries))
+        if is_whole and not (plain or as_decimals) and (shown.is_rational or shown.symbols):
+            return self.set(spell(shown.as_matrix() if upright else shown))
         cells = tuple(
             tuple(
                 t.Text("…") if i is None or j is None else t.Value(value.at(i, j)) for j in across

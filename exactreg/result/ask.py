@@ -1,4 +1,4 @@
-"""`@ask` makes a function a public ask, for Python, problem files, the command line and the page."""
+"""`@ask` makes a function an ask, for Python, problem files, the command line and the page."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -42,7 +42,10 @@ class Ask:
     @property
     def usage(self) -> str:
         """Such as `leverage(i, [method])`."""
-        forms = {_Parameter.VAR_POSITIONAL: "{}…", _Parameter.VAR_KEYWORD: "name = value, …"}
+        forms: dict[Any, str] = {
+            _Parameter.VAR_POSITIONAL: "{}…",
+            _Parameter.VAR_KEYWORD: "name = value, …",
+        }
         written = (
             forms.get(p.kind, "{}" if p.default is p.empty else "[{}]").format(p.name)
             for p in self.parameters.values()

@@ -99,11 +99,12 @@ class Binder:
     def entry(self, vector: Bound, place: Bound) -> Bound:
         """Observations keep their numbers when rows are dropped, and so do their residuals."""
         tree = t.Index(vector[0], (place[0],))
-        numbers = getattr(getattr(vector[0], "source", None), "numbers", None)
+        result: Any = getattr(vector[0], "source", None)
+        numbers = None if result is None else result.numbers
         if numbers is None or numbers[-1] == len(numbers):
             return tree, index(vector[1], [place[1]])
         kept = t.Index(vector[0], (t.node(observation(numbers, place[1]) + 1),))
-        entry = Named(tree, Once(lambda: evaluate(kept)), kept, source=vector[0].source)  # type: ignore[attr-defined]
+        entry = Named(tree, Once(lambda: evaluate(kept)), kept, source=result)
         return entry, entry.value
 
     def field(self, tree: t.Field) -> Bound:
@@ -118,13 +119,16 @@ class Binder:
             if tree.arguments is None:
                 return Binder(replace(scope, names={})).bind(t.Name(tree.name))
             return Binder(scope).bind(t.Call(tree.name, tree.arguments))
-        if isinstance(operand, Named) and operand.source is not None:
-            if part := part_of(operand, tree.name):
-                quantity = operand.source.operand(part)
-                return quantity, quantity.value
+        result = operand.source if isinstance(operand, Named) else None
+        if (
+            result is not None
+            and (part := part_of(result.quantity, tree.name))
+            and result.quantity.value is value
+        ):
+            quantity = result.operand(part)
+            return quantity, quantity.value
         whole = replace(tree, operand=operand, arguments=None)
         value = apply(whole, lambda _: value)
-        result = operand.source if isinstance(operand, Named) else None
         return Named(
             t.Name(tree.name, verbatim=True), Once.known(value), whole, source=result
         ), value

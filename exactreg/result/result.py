@@ -11,7 +11,7 @@ from exactreg.errors import Undefined
 from exactreg.exact import Element, Matrix, Once, Record, Symbolic, provisos, public
 from exactreg.notation import Name, Named, Node, Statement, Value, node, quantities
 from exactreg.notation.operations import defined
-from exactreg.notation.tree import Field
+from exactreg.notation.tree import Field, Number, walk
 from exactreg.result.arguments import Argument
 from exactreg.result.table import ASKS
 from exactreg.result.work import Reply, Steps, Title, Work
@@ -138,9 +138,11 @@ class Result:
         return self._reply.numbers
 
     def _decimals(self) -> bool:
-        return bool(getattr(self.scope.model, "decimals", False)) or any(
-            result._decimals() for result in self.inner()
-        )
+        if self.scope.model is not None:
+            return bool(self.scope.model.decimals)
+        typed = (x for q in self._operands for x in walk(q.formula or q) if isinstance(x, Number))
+        is_typed = self.ask.topic == "Tests from figures" and any("." in x.typed for x in typed)
+        return self.scope.decimals or is_typed or any(result._decimals() for result in self.inner())
 
     # It stands in for its value
 
@@ -234,7 +236,7 @@ class Result:
         return self.value[index]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.value)
+        yield from self.value
 
     def __contains__(self, member: Any) -> bool:
         return member in self.value

@@ -1,8 +1,11 @@
 """What names mean: givens, symbols, a model's own names, and the asks."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cache, reduce
+from itertools import islice
 from typing import Any
 
 from exactreg import exact
@@ -23,7 +26,7 @@ from exactreg.result.result import Result
 from exactreg.result.table import ASKS
 
 Lookup = Callable[[], Named[Any]]  # a name's quantity, found on first use
-_BUILT_IN = {
+_BUILT_IN: dict[str, Named[Any]] = {
     "sigma": named("sigma", exact.symbol("sigma")),
     "I": named("I", Identity()),
     **{word: named(word, word[0] in "tT") for word in ("true", "false", "TRUE", "FALSE")},
@@ -40,6 +43,7 @@ class Scope:
     names: Mapping[str, Lookup] = field(default_factory=dict)
     find_model: Callable[[], Any] = lambda: None
     assumptions: tuple[Node, ...] = ()
+    decimals: bool = False  # whether givens were typed as decimals, and so are shown that way
 
     @property
     def model(self) -> Any:
@@ -61,7 +65,8 @@ class Scope:
 
     def with_given(self, name: str, written: Any) -> "Scope":
         """The given is read on first use, and sees only the names that precede it."""
-        return self.with_name(name, cache(lambda: self.given(name, written)))
+        scope = self.with_name(name, cache(lambda: self.given(name, written)))
+        return replace(scope, decimals=self.decimals or has_decimals(written))
 
     def with_givens(self, givens: Mapping[str, Any]) -> "Scope":
         return reduce(lambda scope, given: scope.with_given(*given), givens.items(), self)
@@ -216,6 +221,17 @@ def checked_name(name: str) -> str:
             f"{name!r} cannot be a name", "Use a letter followed by letters or digits."
         )
     return name
+
+
+def has_decimals(written: Any) -> bool:
+    """Whether a value was typed with figures such as 68.6, which read badly as fractions."""
+    if isinstance(written, str | float | Decimal):
+        return bool(re.search(r"\.\d*[1-9]", str(written)))
+    is_listed = (
+        isinstance(written, list | tuple)
+        or getattr(getattr(written, "dtype", 0), "kind", "") == "f"
+    )
+    return is_listed and is_array(written) and any(map(has_decimals, islice(written, 20)))
 
 
 def _is_generic(value: Any) -> bool:

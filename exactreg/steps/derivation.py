@@ -31,7 +31,7 @@ class Link(NamedTuple):
 
 
 class Chain(NamedTuple):
-    """first = a = b ≠ c. A checked chain holds for each of its `instances` (values of its names)."""
+    """first = a = b ≠ c. A checked one holds at each of its `instances` (values of its names)."""
 
     first: Node
     links: tuple[Link, ...]

@@ -37,12 +37,12 @@ class Interval:
         return self + -Interval.of(other)
 
     def __rsub__(self, other: Any) -> "Interval":
-        return -self + other
+        return Interval.of(other) + -self
 
     def __rtruediv__(self, other: Any) -> "Interval":
         if not self:
             raise ZeroDivisionError
-        return Interval(1 / Fraction(self.high), 1 / Fraction(self.low)) * other
+        return Interval(1 / Fraction(self.high), 1 / Fraction(self.low)) * Interval.of(other)
 
     def __pow__(self, exponent: int) -> "Interval":
         ends = [self.low**exponent, self.high**exponent]

@@ -148,7 +148,7 @@ SAME_FOR_ALL = [name for name, ask in xr.ASKS.items() if ask.needs_model and not
 @pytest.mark.parametrize("refit", ["", "gls().", "restricted(beta[1] + beta[2] = 1)."])
 def test_every_ask_answers_or_says_why_not(keywords, refit):
     model = xr.LinearModel(**keywords)
-    truth = "beta = ones({0})/2, sigma = 1".format(len(model.names))
+    truth = f"beta = ones({len(model.names)})/2, sigma = 1"
     arguments = {
         **dict.fromkeys(
             ["leverage", "chow", "predictive_chow"], "1" if len(keywords.get("y", "")) == 2 else "2"
