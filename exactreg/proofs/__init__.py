@@ -1,5 +1,6 @@
 """Matrix algebra at any size, and proofs."""
 
 from exactreg.proofs.asks import any_matrix, for_every, prove
+from exactreg.proofs.questions import objection
 
-__all__ = ["any_matrix", "for_every", "prove"]
+__all__ = ["any_matrix", "for_every", "objection", "prove"]

@@ -14,7 +14,8 @@ from exactreg.steps.derivation import Link
 
 Sentences = tuple[Prose, ...]
 Banned = tuple[Term, ...]  # the lemmas that are being proved
-_BACKWARDS = 2  # the most lines that a chain walks back from the other side
+_SENTENCE = 60  # the longest equation that is announced before it is shown
+_BACKWARDS = 3  # the most lines that a chain walks back from the other side
 
 
 class Argument:
@@ -34,7 +35,11 @@ class Argument:
         """The sentences of the steps that state these parts."""
         found: list[Prose] = []
         for part in basis:
-            key = part if isinstance(part, Finding) else part.opening or (part.left.poly, part.right.poly)
+            key = (
+                part
+                if isinstance(part, Finding)
+                else part.opening or (part.left.poly, part.right.poly)
+            )
             if key not in self.said:
                 self.said[key] = ()
                 self.said[key] = (
@@ -60,20 +65,28 @@ class Argument:
         uses = self._shown(opening.basis if opening else (), banned)
         banned = (*banned, *left.poly.terms) if len(left.poly.terms) == 1 else banned
         there, back = Search(self.theory, banned).route(left, right)
-        assert there.poly == back.poly, "equal expressions have one normal form"
         uses += self._shown((x for line in there.lines + back.lines for x in line.basis), banned)
         chains = [chain_of(there.lines), chain_of(back.lines)]
-        if len(chains[1].links) <= _BACKWARDS:
+        if not chains[0].links and len(chains[1].links) > _BACKWARDS and not opening:
+            chains = [_continued(chains[1], chains[0])]
+        elif len(chains[1].links) <= _BACKWARDS:
             chains = [_continued(chains[0], _reversed(chains[1]))]
         if opening:
             *before, last = opening.lines
-            return self._step(opening.sentence, [*before, _continued(last, chains[0]), *chains[1:]], uses)
+            return self._step(
+                opening.sentence, [*before, _continued(last, chains[0]), *chains[1:]], uses
+            )
         if chains[1:]:
             sentence = say("Bring {} and {} to the same form.", left.tree, right.tree)
             return self._step(sentence, [chain for chain in chains if chain.links], uses)
         if len(chains[0].links) <= isinstance(left.only_letter, Asked):
             return uses  # it would only repeat a step
-        return self._step(say("Show that {}.", relation(left.tree, "=", right.tree)), chains, uses)
+        if any((a.poly, b.poly) == (left.poly, right.poly) for a, b in self.theory.assumed):
+            return uses
+        goal = relation(left.tree, "=", right.tree)
+        is_short = len(as_read(goal)) <= _SENTENCE
+        sentence = say("Show that {}.", goal) if is_short else say("Rewrite {}.", chains[0].first)
+        return self._step(sentence, chains, uses)
 
 
 def _reversed(chain: Chain) -> Chain:
@@ -83,7 +96,8 @@ def _reversed(chain: Chain) -> Chain:
 
 
 def _backwards(why: Prose) -> Prose:
-    return say("factor") if why == say("multiply out") else why
+    opposites = ("multiply out", "factor"), ("collect terms", "split the terms")
+    return next((say(back) for forth, back in opposites if forth in why.parts), why)
 
 
 def _continued(first: Chain, second: Chain) -> Chain:

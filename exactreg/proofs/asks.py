@@ -50,7 +50,7 @@ def prove(statement: ScopedArg, *assuming: AnyArg) -> Work:
 
     Any further arguments are equations that this proof alone assumes.
     """
-    yield from questions.proof(statement.quantity, [x.value for x in assuming], statement.scope)
+    yield from questions.proof(statement.quantity, assuming, statement.scope)
 
 
 @ask("Any size")
@@ -152,4 +152,6 @@ def _statement(whole: ScopedArg) -> Work:
 def _expression(whole: ScopedArg) -> Result:
     quantity, scope = whole
     start = partial(questions.simplified, quantity.value, scope)
-    return questions.Simplified(arithmetic.expression, {"whole": quantity}, [quantity], scope, start)
+    return questions.Simplified(
+        arithmetic.expression, {"whole": quantity}, [quantity], scope, start
+    )

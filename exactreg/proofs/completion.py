@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from exactreg.notation import relation
 from exactreg.proofs.expression import Expression
-from exactreg.proofs.findings import Finding
+from exactreg.proofs.findings import Finding, Move
 from exactreg.proofs.letters import within, written
 from exactreg.proofs.polynomial import Poly, Selector, Word, selectors
-from exactreg.proofs.rewriting import Move, Rule, identity_rules
+from exactreg.proofs.rewriting import Rule, identity_rules
 from exactreg.proofs.search import Path, chain_of
 from exactreg.steps import say
 

@@ -61,7 +61,9 @@ def diagonal(parts: list[Any]) -> Expression:
     if len(parts) < 2:
         raise InputError("at any size, diag takes two or more blocks", "Write diag(A, B).")
     blocks = list(map(expression, parts))
-    return block_matrix([[x if i == j else 0 for j in range(len(blocks))] for i, x in enumerate(blocks)])
+    return block_matrix(
+        [[x if i == j else 0 for j in range(len(blocks))] for i, x in enumerate(blocks)]
+    )
 
 
 def _applied(kind: type[Applied], A: Expression) -> Expression:
@@ -83,7 +85,7 @@ def _projection(X: Expression) -> Expression:
 
 
 def random_vector(mean: Any, covariance: Any, *, is_normal: bool) -> Expression:
-    """One number as the mean serves for every entry, and one as the covariance means that times I."""
+    """A number as the mean serves for every entry, and as the covariance it multiplies I."""
     centre = expression(mean)
     is_scaled = exact.is_scalar(covariance)
     V = expression(Identity(covariance) if is_scaled else covariance, centre.shape[0])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from exactreg import exact
 from exactreg.errors import InputError
@@ -119,6 +119,12 @@ class Expression(AnySize):
 
         return render.display(self, "line")
 
+    def __iter__(self) -> NoReturn:
+        raise InputError(
+            f"{self} is of any size, so it has no entries or outcomes",
+            "At any size, ask prove, trace, rank, inverse, E, Cov or law.",
+        )
+
     def __repr__(self) -> str:
         return self.text
 
@@ -142,10 +148,10 @@ class Expression(AnySize):
         return alike(self, other, "subtracted")[1] - self
 
     def __mul__(self, other: Any) -> "Expression":
-        return _product(self, expression(other, self.shape[1]))
+        return _product(self, _fitted(other, 0, self.shape[1]))
 
     def __rmul__(self, other: Any) -> "Expression":
-        return _product(expression(other, self.shape[0]), self)
+        return _product(_fitted(other, 1, self.shape[0]), self)
 
     __matmul__, __rmatmul__ = __mul__, __rmul__
 
@@ -264,7 +270,9 @@ def _product(a: Expression, b: Expression) -> Expression:
         )
     trees = (
         bracketed(x.tree)
-        if x.is_number and isinstance(x.tree, t.Product) and not all(f.is_number for f in x.factors)
+        if x.is_number
+        and isinstance(x.tree, t.Product)
+        and not all(f.is_number for f in x.factors)
         and other.letters
         else x.tree
         for x, other in ((a, b), (b, a))
@@ -308,6 +316,12 @@ def expression(value: Any, size: Scalar | None = None) -> Expression:
     return _concrete(matrix)
 
 
+def _fitted(value: Any, side: int, size: Scalar) -> Expression:
+    """A vector that is written out is a column unless the shapes need a row."""
+    is_turned = isinstance(value, Matrix) and value.is_vector and value.shape[side] != size
+    return expression(value.T if is_turned and value.shape[1 - side] == size else value, size)
+
+
 def _concrete(matrix: Matrix) -> Expression:
     SIDE.check(max(matrix.shape), "Use a symbol for the size.")
     shape, first = (Fraction(matrix.height), Fraction(matrix.width)), matrix.at(0)
@@ -322,11 +336,12 @@ def _concrete(matrix: Matrix) -> Expression:
 
 def alike(left: Any, right: Any, verb: str) -> tuple[Expression, Expression]:
     """Two values in one shape. 0 and a bare I take the shape of the other."""
-    if is_zero(left) or (isinstance(left, Identity) and not isinstance(right, Identity)):
-        if not is_zero(right):
-            return alike(right, left, verb)[::-1]
+    is_shapeless = is_zero(left) or (isinstance(left, Identity) and not isinstance(right, Identity))
+    is_shapeless |= isinstance(left, Matrix) and isinstance(right, Expression)
+    if is_shapeless and not is_zero(right):
+        return alike(right, left, verb)[::-1]
     a = expression(left)
-    b = Expression.filled(0, a.shape) if is_zero(right) else expression(right, a.shape[0])
+    b = Expression.filled(0, a.shape) if is_zero(right) else _fitted(right, 0, a.shape[0])
     if a.shape != b.shape:
         remedy = "Multiply the number by I or by ones(n)." * (NUMBER in (a.shape, b.shape))
         raise InputError(
@@ -355,9 +370,9 @@ def block_matrix(rows: Sequence[Sequence[Any]]) -> Expression:
                     "Blocks side by side need the same rows, and stacked ones the same columns.",
                 )
     for (i, j), cell in cells.items():
-        if isinstance(cell, Identity) and (size := sides.get((0, i), sides.get((1, j)))):
-            if sides.setdefault((0, i), size) != sides.setdefault((1, j), size):
-                raise InputError("I is square, and its place here is not", "Check the blocks.")
+        size = sides.get((0, i), sides.get((1, j))) if isinstance(cell, Identity) else None
+        if size and sides.setdefault((0, i), size) != sides.setdefault((1, j), size):
+            raise InputError("I is square, and its place here is not", "Check the blocks.")
     for (i, j), cell in cells.items():
         if (0, i) not in sides or (1, j) not in sides:
             raise InputError(
@@ -367,7 +382,8 @@ def block_matrix(rows: Sequence[Sequence[Any]]) -> Expression:
         cells[i, j] = Expression.filled(0, shape) if is_zero(cell) else expression(cell, shape[0])
     grid = [[cells[i, j] for j in range(len(row))] for i, row in enumerate(rows)]
     tree = t.Grid(tuple(tuple(cell.tree for cell in row) for row in grid))
-    return _joined(tree, Poly.of_blocks([[c.poly for c in row] for row in grid]), cells.values())
+    poly = Poly.of_blocks([[cell.poly for cell in row] for row in grid])
+    return _joined(tree, poly, [*cells.values(), Expression(tree, poly, tuple(poly.letters))])
 
 
 def slacks(letters: Iterable[Letter]) -> list[Scalar]:

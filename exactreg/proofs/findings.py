@@ -1,8 +1,10 @@
 """What has been established, kept so that a derivation can show it if it is wanted."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from exactreg.proofs.expression import Expression
+from exactreg.proofs.polynomial import Poly
 from exactreg.steps import Chain, Prose
 
 
@@ -28,3 +30,11 @@ class Equality:
 
 
 Basis = tuple[Finding | Equality, ...]
+
+
+class Move(NamedTuple):
+    """One line of an argument: what the expression becomes, why, and what that rests on."""
+
+    poly: Poly
+    whys: tuple[Prose, ...]
+    basis: Basis = ()

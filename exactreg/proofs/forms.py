@@ -7,8 +7,8 @@ from typing import NamedTuple
 from exactreg.errors import Undefined
 from exactreg.exact import ONE
 from exactreg.proofs.expression import Expression, block_matrix, product_of
-from exactreg.proofs.findings import Basis
-from exactreg.proofs.letters import Defined, Inverse, Random, Root, length, random_in
+from exactreg.proofs.findings import Basis, Equality
+from exactreg.proofs.letters import Defined, Inverse, Random, Root, length, random_in, within
 from exactreg.proofs.moments import degree, degree_of, in_random_vectors, is_polynomial, opened
 from exactreg.proofs.polynomial import Poly
 from exactreg.proofs.search import Search
@@ -18,7 +18,10 @@ HALF = Fraction(1, 2)
 
 
 class Form(NamedTuple):
-    """`whole` is zᵀAz + Bz + c, where z is the stacked random vector less its mean."""
+    """`whole` is zᵀAz + Bz + c, where z is the stacked random vector less its mean.
+
+    If it is yᵀAy for a named shift y of z, that is its `vector`, and B is left out.
+    """
 
     whole: Expression
     expanded: Expression
@@ -26,6 +29,7 @@ class Form(NamedTuple):
     B: Expression
     c: Poly
     basis: Basis
+    vector: Expression | None = None
 
     @property
     def is_linear(self) -> bool:
@@ -46,7 +50,9 @@ class Stack:
         """In the user's names, without a trace of the algebra that found it."""
         if joined := self.theory.joined(poly):
             poly = min(poly, joined.poly, key=length)
-        return Expression.of(self.search.tidied(poly) if self.theory.normal(poly) else poly * 0)
+        normal = self.theory.normal(poly)
+        forms = [self.search.tidied(poly), *self.search.in_names(normal)] if normal else [normal]
+        return Expression.of(min(forms, key=length))
 
     def form(self, whole: Expression) -> Form:
         expanded, basis = in_random_vectors(self.theory, whole)
@@ -58,18 +64,36 @@ class Stack:
         rows = []
         for u in self.vectors:
             row = opened(square, u).T
-            rows.append([opened(row, v) for v in self.vectors] if square else [Poly((), (u.shape[0], v.shape[0])) for v in self.vectors])
+            rows.append(
+                [opened(row, v) for v in self.vectors]
+                if square
+                else [Poly((), (u.shape[0], v.shape[0])) for v in self.vectors]
+            )
             square = square.filtered(lambda term: u not in random_in(term.letters))  # noqa: B023
         A = Poly.of_blocks(rows)
         B = Poly.of_blocks([[opened(linear, u) for u in self.vectors]])
-        return Form(whole, expanded, self.simple((A + A.T) * HALF), self.simple(B), c, basis)
+        form = Form(whole, expanded, self.simple((A + A.T) * HALF), self.simple(B), c, basis)
+        return next(self._in_a_named_vector(form), form)
+
+    def _in_a_named_vector(self, form: Form) -> Iterator[Form]:
+        names = (x for x in within(form.whole.letters) if isinstance(x, Defined))
+        for name in names if form.B.poly and self.V.poly.constant is not None else ():
+            if name.shape != self.u.shape or form.is_linear:
+                continue
+            y, mean = Expression.letter(name), name.meaning.poly - self.u.poly + self.mean.poly
+            square = y.T * form.A * y
+            if not random_in(mean.letters) and self.theory.equal(square.poly, form.whole.poly):
+                B, c = Expression.filled(0, form.B.shape), mean.T * form.A.poly * mean
+                yield Form(form.whole, square, form.A, B, c, (Equality(form.whole, square),), y)
 
 
 def _stacked(parts: list[Expression]) -> Expression:
     return block_matrix([[part] for part in parts]) if parts[1:] else parts[0]
 
 
-def powers(theory: Theory, e: Expression, power: Fraction = ONE) -> Iterator[tuple[Expression, Fraction]]:
+def powers(
+    theory: Theory, e: Expression, power: Fraction = ONE
+) -> Iterator[tuple[Expression, Fraction]]:
     """A statistic as a product of powers of fixed numbers and of polynomials in random vectors."""
     letter = e.only_letter
     if e.is_number and (numbers := [factor for factor in e.factors if factor.is_number]):

@@ -2,19 +2,20 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations, islice, product
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from exactreg import exact
 from exactreg.errors import InputError, Undefined
-from exactreg.exact import ONE, ZERO, Matrix, Scalar, provisos
-from exactreg.linalg.square import squares
+from exactreg.exact import ZERO, Matrix, Scalar, provisos
+from exactreg.linalg.square import negative_direction
 from exactreg.notation import Value, walk
 from exactreg.proofs import letters as kinds
 from exactreg.proofs.letters import Atom, Random, parts_of, within
+from exactreg.proofs.outcomes import normal_outcomes
 from exactreg.proofs.polynomial import Letter, Ones, Poly, Selector, Transposed, Unit, Word
 from exactreg.proofs.sizes import Shape
 from exactreg.steps.plain import OUTCOMES
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 ATTEMPTS = 120
 _CHECKS = 2  # the instances on which each line is checked
+_PLAIN = 12  # attempts with only small entries
 _TRIES = 25  # at a matrix of the right rank, and at sizes that fit
 
 
@@ -61,16 +63,19 @@ class Instances:
             try:
                 with provisos.ignored():
                     instance = Instance(self.theory, attempt, general and attempt < ATTEMPTS // 2)
+                    instance.draw()
             except (Unsuitable, Undefined):
                 continue
             yield instance
 
     def checks(self) -> tuple[Values, ...]:
         if (degree := self.theory.degree) not in self._checks:
-            self._checks[degree] = tuple(x.for_checker() for x in islice(self.drawn(general=True), _CHECKS))
+            self._checks[degree] = tuple(
+                x.for_checker() for x in islice(self.drawn(general=True), _CHECKS)
+            )
         if not self._checks[degree]:
             raise InputError(
-                "no matrices could be found that have these sizes and ranks and meet the assumptions",
+                "no matrices were found that have these sizes and ranks and meet the assumptions",
                 "Check that they do not contradict each other.",
             )
         return self._checks[degree]
@@ -85,50 +90,118 @@ class Instance:
         self.pool = [-3, -2, -1, 1, 2, 3, 4] if general else _POOLS[attempt // 2 % len(_POOLS)]
         self.symbols: dict[str, Scalar] = {}
         self.matrices: dict[Letter, Matrix | None] = {}
-        self.shapes: dict[Shape, tuple[int, int]] = {}
+        self.numbers: dict[
+            int, tuple[Scalar, Scalar]
+        ] = {}  # by identity, which is quick to look up
         self.solved: dict[Atom, list[Poly]] = defaultdict(list)
-        for zero in theory.equations:
+
+    def draw(self) -> None:
+        for zero in self.theory.equations:
             options = unknowns_in(zero)
-            self.solved[self.random.choice(options) if attempt % 3 == 2 else options[0]] += [zero]
-        self._draw_sizes()
-        self.atoms = {x: self.letter(x) for x in theory.letters if isinstance(x, Atom)}
+            self.solved[self.random.choice(options) if self.attempt % 3 == 2 else options[0]] += [
+                zero
+            ]
+        self._draw_sizes({})
+        mentioned = within(x for e in self.theory.subjects for x in e.letters)
+        for atom in self.atoms:
+            if self.general or atom in mentioned:
+                self.letter(atom)
         self._verify()
 
-    def _draw_sizes(self) -> None:
+    @property
+    def atoms(self) -> list[Atom]:
+        return [letter for letter in self.theory.letters if isinstance(letter, Atom)]
+
+    def take(self, values: Mapping[str, Any], needed: list[Letter]) -> None:
+        """Somebody's own values. Sizes that they leave out are read off their matrices."""
+        given = {atom: Matrix(values[atom.label]) for atom in self.atoms if atom.label in values}
+        if missing := [x for x in self.atoms if x in needed and x not in given]:
+            raise Unsuitable(f"it gives no value for {missing[0].label}")
+        names = {atom.label for atom in given}
+        self.symbols = {
+            name: x for name, x in values.items() if name not in names and exact.is_real(x)
+        }
+        for atom, matrix in given.items():
+            matrix = (
+                matrix.T if matrix.is_vector and atom.is_row != (matrix.height == 1) else matrix
+            )
+            if matrix.is_vector and self.symbols.get(_name_of(atom.shape[0])) == matrix.width:
+                matrix = matrix.T
+            self.matrices[atom] = matrix.as_matrix()
+            for size, found in zip(
+                (*atom.shape, atom.rank), (*matrix.shape, matrix.rank()), strict=True
+            ):
+                self.symbols.setdefault(_name_of(size), Fraction(found))
+        self._draw_sizes(self.symbols)
+        for atom in given:
+            if fault := self._fault(atom, self.letter(atom)):
+                raise Unsuitable(f"{atom.label} {fault}")
+        self._verify()
+
+    def _fault(self, atom: Atom, A: Matrix) -> str:
+        """How a matrix is not what was declared."""
+        height, width = self.size(atom.shape)
+        if A.shape != (height, width) or not A.is_rational:
+            return f"is not a {height} × {width} matrix of rational numbers"
+        if atom.rank is not None and A.rank() != self.number(atom.rank):
+            return f"does not have rank {atom.rank}"
+        if isinstance(atom, Random):
+            V = self.value(atom.covariance.poly)
+            is_possible = V.beside(A - self.value(atom.mean.poly)).rank() == V.rank()
+            return "" if is_possible else "cannot take that value"
+        is_of_kind = (
+            (not atom.is_symmetric or A == A.T)
+            and ("positive" not in (atom.kind or "") or negative_direction(A) is None)
+            and (atom.kind not in ("projection", "idempotent") or A @ A == A)
+            and (atom.kind != "orthonormal" or Matrix.identity(width) == A.T @ A)
+        )
+        return "" if is_of_kind else f"is not {atom.kind}".replace("_", " ")
+
+    def _draw_sizes(self, fixed: Mapping[str, Scalar]) -> None:
         """Start from small numbers, and raise one wherever an inequality fails."""
         theory, attempt = self.theory, self.attempt
         top = min(5, 1 + attempt // 6) if not self.general else 2 + attempt // 4 % 4
-        free = [name for name in theory.sizes.names if name not in theory.values]
-        self.symbols = {name: Fraction(self.random.randint(0, top)) for name in free}
-        has_room = self.general or attempt < 6 or attempt % 2 == 0
+        free = [name for name in theory.sizes.names if name not in {*theory.values, *fixed}]
+        self.symbols = {**fixed, **{name: Fraction(self.random.randint(0, top)) for name in free}}
+        has_room = not fixed and (self.general or attempt < 6 or attempt % 2 == 0)
         slacks = [exact.substitute(slack, theory.values) for slack in theory.sizes.slacks]
         for _ in range(_TRIES * 8):
-            short = (s for s in slacks if self.number(s) < (has_room and self._needs_room(s)))
+            short = (s for s in slacks if self._number(s) < (has_room and self._needs_room(s)))
             if (slack := next(short, None)) is None:
                 return
             parts = exact.linear_parts(slack, free)
-            moves = [(x, 1 if c > 0 else -1) for x, c in zip(free, parts[1] if parts else (), strict=False) if c != 0]
+            moves = [
+                (x, 1 if c > 0 else -1)
+                for x, c in zip(free, parts[1] if parts else (), strict=False)
+                if c != 0
+            ]
             if not moves:
                 break
             name, change = self.random.choice([move for move in moves if move[1] > 0] or moves)
             self.symbols[name] += change
-        raise Unsuitable
+        raise Unsuitable("these sizes do not fit the declared ranks")
 
     def _needs_room(self, slack: Scalar) -> bool:
         names = exact.symbols_in(slack)
-        return bool(names) and (self.general or (slack + 1 != exact.symbol(names[0])))
+        return bool(names) and (self.general or not _name_of(slack + 1))
 
     def _verify(self) -> None:
         theory = self.theory
         for name, value in theory.values.items():
-            self.symbols[name] = self.number(value)
+            if self.symbols.setdefault(name, self.number(value)) != self.number(value):
+                raise Unsuitable("it breaks an assumption")
         if any(self.symbols[name].denominator != 1 for name in theory.sizes.names):
-            raise Unsuitable
-        if any(not self.value(a.poly - b.poly).is_zero for a, b in theory.assumed):
-            raise Unsuitable
+            raise Unsuitable("a size is not a whole number")
+        if self.symbols.get("sigma", 1) <= 0:
+            raise Unsuitable("σ is not positive")
+        for a, b in theory.assumed:
+            if not self.value(a.poly - b.poly).is_zero:
+                raise Unsuitable(f"it breaks the assumption {a} = {b}")
+        if not all(self.value(zero).is_zero for zero in theory.equations):
+            raise Unsuitable("it breaks an assumption")  # one about a moment
         for need in theory.needs:
             if need.quality == "not zero" and self.value(need.subject.poly).is_zero:
-                raise Unsuitable
+                raise Unsuitable(f"it makes the divisor {need.subject} zero")
         for letter in within(x for e in theory.subjects for x in e.letters):
             if isinstance(letter, kinds.Inverse | kinds.Root):
                 self.letter(letter)
@@ -147,19 +220,24 @@ class Instance:
     def number(self, value: Scalar) -> Scalar:
         if isinstance(value, Fraction):
             return value
+        if id(value) not in self.numbers:
+            self.numbers[id(value)] = value, self._number(value)
+        return self.numbers[id(value)][1]
+
+    def _number(self, value: Scalar) -> Scalar:
         value = exact.substitute(value, self.theory.values)
         for name in exact.symbols_in(value):
             if name not in self.symbols:
                 drawn = self.random.choice(self.pool)
-                self.symbols[name] = Fraction(abs(drawn) + (not drawn) if name == "sigma" else drawn)
-                if self.attempt % 5 == 4:
+                self.symbols[name] = Fraction(
+                    abs(drawn) + (not drawn) if name == "sigma" else drawn
+                )
+                if self.attempt >= _PLAIN and self.attempt % 3 == 0:
                     self.symbols[name] *= self.random.choice([Fraction(1, 2), Fraction(1, 5), 10])
         return exact.substitute(value, self.symbols)
 
     def size(self, shape: Shape) -> tuple[int, int]:
-        if shape not in self.shapes:
-            self.shapes[shape] = int(self.number(shape[0])), int(self.number(shape[1]))
-        return self.shapes[shape]
+        return int(self.number(shape[0])), int(self.number(shape[1]))
 
     def value(self, poly: Poly) -> Matrix:
         total = Matrix.filled(self.size(poly.shape), 0)
@@ -187,7 +265,9 @@ class Instance:
         height, width = self.size(letter.shape)
         match letter:
             case Random():
-                return self.value(letter.mean.poly) + self.value(letter.covariance.poly) @ self._any(height, 1)
+                return self.value(letter.mean.poly) + self.value(
+                    letter.covariance.poly
+                ) @ self._any(height, 1)
             case Atom():
                 return self._atom(letter, height, width)
             case Selector(parts=parts, place=place):
@@ -225,8 +305,9 @@ class Instance:
             else:
                 point, directions = solutions
                 matrix = sum((d * self.random.choice(self.pool) for d in directions), point)
-            is_signed = "positive" not in (atom.kind or "") or matrix.is_semidefinite()
-            if is_signed and rank in (None, matrix.rank()):
+            if not self.general and self.attempt >= _PLAIN and atom not in self.solved:
+                matrix *= self.random.choice([0, 1, 1, 1, 10])  # inequalities fail at extremes
+            if not self._fault(atom, matrix):
                 return matrix
         raise Unsuitable
 
@@ -243,7 +324,11 @@ class Instance:
             case "projection":
                 return A @ _pseudoinverse(A)
             case "idempotent":
-                return A @ _pseudoinverse(B @ A) @ B if (B @ A).rank() == rank else A @ _pseudoinverse(A)
+                return (
+                    A @ _pseudoinverse(B @ A) @ B
+                    if (B @ A).rank() == rank
+                    else A @ _pseudoinverse(A)
+                )
             case "orthonormal":  # by Cayley's transform, with a reflection
                 S, unit = self._any(height, height), Matrix.identity(height)
                 Q = (unit + S - S.T).solve(unit - S + S.T) * self.random.choice([1, -1])
@@ -272,41 +357,20 @@ class Instance:
             raise Unsuitable
         return shaped(found.point), list(map(shaped, found.directions))
 
-    # For the checker
-
     def for_checker(self) -> Values:
-        matrices = {atom.key: matrix for atom, matrix in self.atoms.items()}
-        with provisos.ignored():
-            outcomes = self._outcomes()
-        return Values({**self.symbols, **matrices, OUTCOMES: outcomes})
-
-    def _outcomes(self) -> list[tuple[Scalar, dict[str, Matrix]]]:
-        """Weighted values of the random vectors, with the moments of normal ones.
-
-        The mean of a polynomial f of degree up to 5, over independent normal steps of variance v,
-        is f + Σ(v/2)Δf + Σ(v²/8 − v/24)Δ²f + Σ(vv′/4)ΔΔ′f at the mean; Δ is a second difference.
-        """
         letters = within(x for e in self.theory.subjects for x in e.letters)
         vectors = [x for x in letters if isinstance(x, Random)] * bool(self.theory.degree)
-        steps = [(u, *square) for u in vectors for square in squares(self.value(u.covariance.poly))]
-        terms: list[tuple[Scalar, tuple[int, ...]]] = [(ONE, ())]
-        terms += [(v / 2, (i,)) for i, (_, v, _) in enumerate(steps)]
-        if self.theory.degree > 3:
-            terms += [(v * v / 8 - v / 24, (i, i)) for i, (_, v, _) in enumerate(steps)]
-            pairs = combinations(range(len(steps)), 2)
-            terms += [(steps[i][1] * steps[j][1] / 4, (i, j)) for i, j in pairs]
-        weights: dict[tuple[int, ...], Scalar] = defaultdict(Fraction)
-        for weight, axes in terms:
-            for moves in product((-1, 0, 1), repeat=len(axes)):
-                place = [sum(m for axis, m in zip(axes, moves, strict=True) if axis == i) for i in range(len(steps))]
-                weights[tuple(place)] += weight * (-2) ** moves.count(0)
-        outcomes = []
-        for offsets, weight in weights.items():
-            values = {u.key: self.value(u.mean.poly) for u in vectors}
-            for (u, _, direction), offset in zip(steps, offsets, strict=True):
-                values[u.key] += direction * offset
-            outcomes.append((weight, values))
-        return outcomes
+        moments = {u.key: (self.value(u.mean.poly), self.value(u.covariance.poly)) for u in vectors}
+        with provisos.ignored():
+            outcomes = normal_outcomes(moments, self.theory.degree)
+        matrices = {atom.key: self.letter(atom) for atom in self.atoms if atom in self.matrices}
+        return Values({**self.symbols, **matrices, OUTCOMES: outcomes})
+
+
+def _name_of(size: Scalar | None) -> str:
+    """The symbol, if a size is one alone."""
+    names = exact.symbols_in(size)
+    return names[0] if names and size == exact.symbol(names[0]) else ""
 
 
 _POOLS = [[0, 1, 1], [0, 1, 1, 2], [-1, 0, 1, 2], [-2, -1, 1, 2, 3], [-1, 0, 0, 1]]

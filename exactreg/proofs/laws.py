@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from exactreg import exact
-from exactreg.exact import ONE, ZERO, Missing, Scalar, provisos
+from exactreg.exact import ONE, ZERO, Missing, Scalar, Symbolic, provisos
 from exactreg.notation import named, relation
 from exactreg.probability.normal_theory import law_answer
 from exactreg.proofs.argument import Argument
@@ -14,8 +14,9 @@ from exactreg.proofs.expression import Expression, expression, product_of
 from exactreg.proofs.findings import Equality, Finding
 from exactreg.proofs.forms import HALF, Form, Stack, powers
 from exactreg.proofs.letters import Covariance, Mean, random_in
-from exactreg.proofs.proving import Relation, Verdict, decide
+from exactreg.proofs.proving import Verdict, decide
 from exactreg.proofs.questions import quietly
+from exactreg.proofs.relations import Relation
 from exactreg.proofs.theory import Theory
 from exactreg.result import Scope, Work, answer, title, undefined
 from exactreg.result.work import Reply
@@ -46,6 +47,7 @@ class Reasoning:
         self.theory = Theory.of(scope, *subjects)
         self.vectors = random_in(x for e in subjects for x in e.letters)
         self.found: list[Finding | Equality] = []
+        self.divisors: list[Scalar] = []  # a law needs each of them not to be 0
         self.notes: list[Finding | Equality] = []
         self.after: Callable[[], Iterable[Item]] = tuple  # the counterexample to a premise
 
@@ -66,8 +68,13 @@ class Reasoning:
         except Failed as failure:
             outcome = undefined("{}", failure.reason)
             self.after = failure.verdict.steps if failure.verdict else self.after
+        for divisor in self.divisors if outcome.reason is None else ():
+            if isinstance(divisor, Symbolic):
+                provisos.note(x for x in divisor.zeros() if not self.theory.sizes.is_nonzero(x))
         yield outcome
-        told = quietly(self.theory, lambda: [*Argument(self.theory).steps(tuple(self.found)), *self.after()])
+        told = quietly(
+            self.theory, lambda: [*Argument(self.theory).steps(tuple(self.found)), *self.after()]
+        )
         yield from (item for item in told if not isinstance(item, Conclusion))
 
     def value(self, e: Expression) -> Any:
@@ -129,12 +136,16 @@ class Reasoning:
 
     def normal(self, form: Form) -> Reply:
         Z = form.whole
-        self.note("{} is linear in a normal vector, so it is normal {}.", Z.tree, facts.NORMAL_LINEAR)
+        self.note(
+            "{} is linear in a normal vector, so it is normal {}.", Z.tree, facts.NORMAL_LINEAR
+        )
         mean, variance = self.moment(Mean.of(Z)), self.moment(Covariance.of(Z))
         if not self.theory.normal(variance.poly):
             raise Failed(say("it is not random: its variance is 0"))
         absent = Missing("a normal law has no noncentrality")
-        reply: Reply = law_answer("normal", [], absent, mean=self.value(mean), variance=self.value(variance))
+        reply: Reply = law_answer(
+            "normal", [], absent, mean=self.value(mean), variance=self.value(variance)
+        )
         return reply
 
     def chi_square_law(self, form: Form) -> Reply:
@@ -163,11 +174,13 @@ class Reasoning:
         ratio = twice.terms.get(once.leading[0], ZERO) / once.leading[1] or ONE
         scale = weight * ratio * (ONE if variance is None else variance)
         self.found += form.basis
-        self.found.append(Equality(P.T, P))
+        self.premise([(P.T, P)], say("its matrix is not symmetric"))
         ways = [(PW * P, _times(ratio, P)), *[(WPW * PW, _times(ratio, WPW))] * (variance is None)]
-        self.premise(ways, say("the matrix of {} is not idempotent, so it is not chi-square", Q.tree))
-        if form.B.poly or theory.normal(form.c):
-            self.complete_square(form, scale, W)
+        self.premise(
+            ways, say("the matrix of {} is not idempotent, so it is not chi-square", Q.tree)
+        )
+        if form.vector is None and (form.B.poly or theory.normal(form.c)):
+            self.complete_square(form, scale, W, theory.equal(*(side.poly for side in ways[0])))
         df = self.simplest(_over(PW.trace(), ratio)).poly.constant
         if df is None:
             raise Failed(say("the rank of {} does not follow from what is declared", P.tree))
@@ -177,19 +190,20 @@ class Reasoning:
         self.note(
             "{} is a form in {} with the matrix {}, so it is chi-square with {} degrees of "
             "freedom{} {}.",
-            _over(Q, scale).tree, stack.u.tree, _over(P, scale / weight).tree, df,
+            _over(Q, scale).tree, (form.vector or stack.u).tree, _over(P, scale / weight).tree, df,
             say(" and noncentrality {}", noncentrality.tree) if noncentrality.poly else "",
             facts.CHI_SQUARE,
         )  # fmt: skip
+        self.divisors += [df, scale]
         return ChiSquare(form, scale, df, noncentrality)
 
-    def complete_square(self, form: Form, scale: Scalar, W: Expression) -> None:
-        """zᵀAz + 2gᵀz + c must be (z + m)ᵀA(z + m), for the shift m = Vg/scale."""
+    def complete_square(self, form: Form, scale: Scalar, W: Expression, any_shift: bool) -> None:
+        """zᵀAz + 2gᵀz + c must be (z + m)ᵀA(z + m), for m = Vg/scale or, if AVA = A, any shift."""
         stack, A, V = self.stack, form.A, self.stack.V
         g, c = Expression.of(form.B.poly.T * HALF), Expression.of(form.c)
         shift = stack.search.simplest(Expression.of(V.poly * g.poly * exact.reciprocal(scale)))
         moved = stack.simple(stack.u.poly - stack.mean.poly + shift.poly)
-        for vector in (stack.u, moved):
+        for vector in (stack.u, moved)[not any_shift :]:
             if self.theory.equal((square := vector.T * A * vector).poly, form.whole.poly):
                 self.found += [Equality(form.expanded, square)] * (vector is moved)
                 return
@@ -205,10 +219,14 @@ class Reasoning:
 
     def f_law(self, top: Expression, bottom: Expression, constant: Scalar) -> Reply:
         above, below = self.chi_square(self.stack.form(top)), self.central(bottom)
-        self.apart(above.form, below.form, say("the numerator and the denominator are not independent"))
-        excess = exact.substitute(constant * above.scale * above.df / (below.scale * below.df), self.theory.values)
+        self.apart(
+            above.form, below.form, say("the numerator and the denominator are not independent")
+        )
+        excess = exact.substitute(
+            constant * above.scale * above.df / (below.scale * below.df), self.theory.values
+        )
         if excess != 1:
-            raise Failed(say(_MISSCALED, excess, "an F"))
+            raise Failed(say(_MISSCALED, excess))
         self.note(
             "Each chi-square is divided by its degrees of freedom, and the scales cancel {}.",
             facts.F_RATIO,
@@ -223,7 +241,9 @@ class Reasoning:
         above = self.stack.form(top)
         if not above.is_linear or not above.B.poly:
             raise Failed(say("the numerator {} is not a normal variable", top.tree))
-        self.note("The numerator is linear in a normal vector, so it is normal {}.", facts.NORMAL_LINEAR)
+        self.note(
+            "The numerator is linear in a normal vector, so it is normal {}.", facts.NORMAL_LINEAR
+        )
         mean, variance = self.moment(Mean.of(top)), self.moment(Covariance.of(top))
         below = self.central(_product([(e, p) for e, p in rooted if random_in(e.letters)]))
         self.apart(above, below.form, say("the numerator and the denominator are not independent"))
@@ -255,12 +275,16 @@ class Reasoning:
                 outer = [V] * (a is first.A), [V] * (b is second.A)
                 ways = [left * V * right, product_of([*outer[0], left, V, right, *outer[1]])]
             self.premise([(way, Expression.filled(0, way.shape)) for way in ways], failure)
-        self.note("So {} and {} are independent {}.", first.whole.tree, second.whole.tree, facts.CRAIG)
+        self.note(
+            "So {} and {} are independent {}.", first.whole.tree, second.whole.tree, facts.CRAIG
+        )
 
     def carriers(self, form: Form) -> list[Expression]:
         """A, and B unless it is a combination of the rows of A, as it is in a complete square."""
         stack = self.stack
-        is_covered = self.theory.equal(form.B.poly, stack.mean.poly.T * form.A.poly * 2)
+        is_covered = stack.V.poly.constant is not None and self.theory.equal(
+            form.B.poly, stack.mean.poly.T * form.A.poly * 2
+        )
         return [form.A] * bool(form.A.poly) + [form.B] * (bool(form.B.poly) and not is_covered)
 
     def independent(self, Z: Expression, W: Expression) -> Reply:
@@ -293,7 +317,8 @@ class Reasoning:
 
 
 _MISSCALED = (
-    "it is {} times {} variable, and not one itself; divide each chi-square by its degrees of freedom"
+    "it is {} times an F variable, and not one itself; "
+    "divide each chi-square by its degrees of freedom"
 )
 
 
@@ -304,13 +329,19 @@ def _product(parts: list[tuple[Expression, Any]]) -> Expression:
 
 
 def _times(c: Scalar, e: Expression) -> Expression:
+    if e.poly.constant is not None:
+        return Expression.of(e.poly * c)
     return e if c == 1 else expression(c) * e
 
 
 def _over(e: Expression, c: Scalar) -> Expression:
     if c == 1:
         return e
-    return e / c if getattr(c, "numerator", None) != 1 else expression(exact.reciprocal(c)) * e
+    return (
+        Expression.of(e.poly * exact.reciprocal(c))
+        if len(e.poly.terms) == 1 and not e.factors
+        else e / c
+    )
 
 
 def _bare(e: Expression) -> Expression:

@@ -1,13 +1,25 @@
 """The kinds of letter, and how a polynomial in them is written."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
+from itertools import count, groupby
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
-from weakref import WeakValueDictionary
 
-from exactreg.exact import ONE, Matrix, Once, Scalar
-from exactreg.notation import AnySize, Name, Named, Node, call, maths, scaled, spell, sum_of
+from exactreg.exact import ONE, Matrix, Once, Scalar, Symbolic, provisos
+from exactreg.notation import (
+    AnySize,
+    Name,
+    Named,
+    Node,
+    call,
+    evaluate,
+    maths,
+    scaled,
+    source,
+    spell,
+    sum_of,
+)
 from exactreg.notation import tree as t
 from exactreg.notation.spelling import raised
 from exactreg.proofs.polynomial import Letter, Ones, Poly, Selector, Term, Transposed, Unit, Word
@@ -38,7 +50,11 @@ class Atom(Letter):
         super().__init__(shape, symmetric=kind in SYMMETRIC_KINDS)
         self.rank, self.kind, self.key = rank, kind, f"matrix {self.serial}"
         self.name = ""
-        self.tree = stand(Name(f"A_{self.serial // 2 + 1}"), Name(self.key))
+        self.tree = stand(Name("A"), Name(self.key))
+
+    @property
+    def label(self) -> str:
+        return source(self.tree).strip("`")
 
     def christen(self, name: str) -> None:
         """Trees that were built before it had a name show the name too."""
@@ -65,7 +81,6 @@ class Defined(Letter):
 class Applied(Letter):
     """A function of expressions. Equal arguments give one letter, written as it first was."""
 
-    _made: ClassVar[WeakValueDictionary[Any, Any]] = WeakValueDictionary()
     name: ClassVar[str]
 
     def __init__(self, *arguments: "Expression") -> None:
@@ -75,7 +90,10 @@ class Applied(Letter):
     @classmethod
     def of(cls, *arguments: "Expression") -> Self:
         key = cls, *(argument.poly for argument in arguments)
-        letter: Self = cls._made.get(key) or cls._made.setdefault(key, cls(*arguments))
+        inside = (letter.base for argument in arguments for letter in argument.poly.letters)
+        latest = max(inside, key=lambda letter: letter.serial, default=None)
+        made = latest.applied if latest else {}
+        letter: Self = made.get(key) or made.setdefault(key, cls(*arguments))
         return letter
 
     def shaped(self) -> Shape:
@@ -180,10 +198,26 @@ def random_in(letters: Iterable[Letter]) -> list[Random]:
     return [x for x in within(letters, hidden=(Mean, Covariance)) if isinstance(x, Random)]
 
 
+def label_the_unnamed(letters: list[Letter]) -> None:
+    """Matrices that were given no name are shown by letters that no other has."""
+    labelled = [letter for letter in letters if isinstance(letter, Atom | Defined)]
+    unnamed = [x for x in labelled if isinstance(x, Atom) and not x.name]
+    taken = {x.tree.label for x in labelled if x not in unnamed}
+    for atom in unnamed:
+        choices = "uvwz" if isinstance(atom, Random) else "ABCD"
+        labels = (Name(f"{letter}{i or ''}") for i in count() for letter in choices)
+        atom.tree.label = next(label for label in labels if label not in taken)
+        taken.add(atom.tree.label)
+
+
 def length(poly: Poly) -> int:
     """How long it is to read."""
     inside = (
-        length(x.inner.poly) if isinstance(x, Inverse | Root) else 0 if isinstance(x, Selector) else 1
+        length(x.inner.poly)
+        if isinstance(x, Inverse | Root)
+        else 0
+        if isinstance(x, Selector)
+        else 1
         for term in poly.terms
         for x in (letter.base for letter in term.letters)
     )
@@ -211,9 +245,24 @@ def written(poly: Poly) -> Node:
     rows = poly.blocks()
     if rows[1:] or rows[0][1:]:
         return t.Grid(tuple(tuple(map(written, row)) for row in rows))
+    common = next(iter(poly.terms.values()))
+    if isinstance(common, Symbolic) and poly.constant is None:
+        with provisos.ignored():
+            if all(isinstance(c / common, Fraction) for c in poly.terms.values()):
+                return _multiple(common, written(poly * common.reciprocal()))
     terms = [_term_tree(term, c, poly.shape) for term, c in poly.terms.items()]
     lead = next((i for i, tree in enumerate(terms) if not isinstance(tree, t.Negative)), 0)
     return sum_of([terms.pop(lead), *terms])
+
+
+def _multiple(coefficient: Scalar, tree: Node) -> Node:
+    """σ²(I − M) and uᵀNu/(n − k)."""
+    match spell(coefficient):
+        case t.Negative():
+            return -_multiple(-coefficient, tree)
+        case t.Quotient(top, bottom) if isinstance(coefficient, Symbolic):
+            return scaled(evaluate(top), tree) / bottom
+    return scaled(coefficient, tree)
 
 
 def _term_tree(term: Term, coefficient: Scalar, shape: Shape) -> Node:
@@ -221,7 +270,7 @@ def _term_tree(term: Term, coefficient: Scalar, shape: Shape) -> Node:
     numbers = [word for word in term.traces if not _is_reciprocal(word)]
     matrix = list(map(letter_tree, term.word)) or [identity_tree(shape[0])] * (shape != NUMBER)
     factors = [*_numbers(numbers, alone=not matrix), *matrix]
-    top = scaled(coefficient, _product(factors)) if factors else spell(coefficient)
+    top = _multiple(coefficient, _product(factors)) if factors else spell(coefficient)
     if not divisors:
         return top
     bottom = _product([x.inner.tree for (x,) in divisors if isinstance(x, Inverse)])

@@ -9,8 +9,9 @@ from exactreg.notation import Node, call, rebuilt
 from exactreg.proofs import facts as more
 from exactreg.proofs.expression import Expression, expression, product_of
 from exactreg.proofs.findings import Basis, Equality, Finding
-from exactreg.proofs.letters import Asked, Covariance, Mean, Random, random_in, within
+from exactreg.proofs.letters import Asked, Covariance, Defined, Mean, Random, random_in, within
 from exactreg.proofs.polynomial import Letter, Poly, Term, Word, flipped
+from exactreg.proofs.rewriting import replaced
 from exactreg.proofs.search import Search
 from exactreg.proofs.sizes import NUMBER, Shape
 from exactreg.steps import Prose, because, chain, facts, listing, say
@@ -29,9 +30,13 @@ def in_random_vectors(theory: "Theory", e: Expression) -> tuple[Expression, Basi
         return bool(random_in([name])) or isinstance(name, Asked)
 
     while names := list(filter(hides, theory.names(poly))):
-        poly = search.tidied(theory.unfolded(poly, names[-1:]))
+        short = search.restated(name := names[-1])
+        poly = replaced(poly, {name: short.right.poly}) if short else theory.unfolded(poly, [name])
+        poly = search.tidied(poly)
     if (poly := search.tidied(poly)) == e.poly:
         return e, ()
+    if isinstance(letter := e.only_letter, Defined) and letter.meaning.poly == poly:
+        return Expression.of(poly), ()
     return Expression.of(poly), (Equality(e, Expression.of(poly)),)
 
 
@@ -65,7 +70,10 @@ def _rows_before(term: Term, u: Letter) -> Iterator[tuple[Word, tuple[Word, ...]
     """For each number in a term that is a row times u: that row, and the other numbers."""
     for i, word in enumerate(term.traces):
         if word[-1] is u or word[0] is u.T:
-            yield (word if word[-1] is u else flipped(word))[:-1], term.traces[:i] + term.traces[i + 1 :]
+            yield (
+                (word if word[-1] is u else flipped(word))[:-1],
+                term.traces[:i] + term.traces[i + 1 :],
+            )
 
 
 def expectation(poly: Poly) -> Poly:
@@ -106,8 +114,10 @@ def _pairings(term: Term, u: Random, shape: Shape) -> Iterator[Poly]:
     for i, word in enumerate(words):
         for j in (j for j, letter in enumerate(word) if letter.base is u):
             marked = (*word[:j], mark if word[j] is u else mark.T, *word[j + 1 :])
-            *traces, last = [*words[:i], marked, *words[i + 1 :]]
-            yield Poly.of(last, shape, traces).substituted({mark: V * Poly.of(row, u.T.shape).T})
+            changed = [*words[:i], marked, *words[i + 1 :]]
+            yield Poly.of(changed[-1], shape, changed[:-1]).substituted(
+                {mark: V * Poly.of(row, u.T.shape).T}
+            )
 
 
 def moment(theory: "Theory", letter: Mean | Covariance) -> Equality:
@@ -122,13 +132,14 @@ def moment(theory: "Theory", letter: Mean | Covariance) -> Equality:
             "At any size, ask about forms such as A*u and u'*A*u, or ask law(...) of a ratio.",
         )
     theory.degree = max(theory.degree, order)
-    start = [letter.tree, "=", because(type(letter)(*forms).tree, "found above")]
+    basis = tuple(part for _, parts in found for part in parts)
+    why = "found above" if basis else "by definition"
+    start = [letter.tree, "=", because(type(letter)(*forms).tree, why)]
     if isinstance(letter, Mean):
         formula, links = _mean(forms[0])
     else:
         formula, links = _covariance(forms[0], forms[-1])
     sentence = say("Find {}{}.", letter.tree, _setting(random_in([*a.letters, *b.letters])))
-    basis = tuple(part for _, parts in found for part in parts)
     opening = Finding(sentence, (chain(*start, *links),), basis)
     return Equality(formula, Search(theory).simplest(formula), opening)
 
@@ -158,8 +169,9 @@ def _mean(form: Expression) -> tuple[Expression, list[object]]:
 def _spread(A: Expression, V: Expression, B: Expression) -> Expression:
     """AVBᵀ, written σ²ABᵀ where V is σ²I."""
     c = V.poly.constant
-    factors = (A, V, B.T) if c is None else (expression(c), A, B.T)
-    return product_of((x for x in factors if x.poly.constant != 1), A.shape[0])
+    factors = (A, V, B.T) if c is None else (A, B.T)
+    matrix = product_of((x for x in factors if x.poly.constant != 1), A.shape[0])
+    return matrix if c is None or c == 1 else expression(c) * matrix
 
 
 def _covariance(a: Expression, b: Expression) -> tuple[Expression, list[object]]:
@@ -173,4 +185,7 @@ def _covariance(a: Expression, b: Expression) -> tuple[Expression, list[object]]
         if u in random_in(b.poly.letters)
     ]
     formula = sum(parts[1:], parts[0]) if parts else Expression.filled(0, (a.shape[0], b.shape[0]))
-    return formula, ["=", because(formula.tree, "covariance of a linear form {}", facts.BILINEARITY)]
+    return formula, [
+        "=",
+        because(formula.tree, "covariance of a linear form {}", facts.BILINEARITY),
+    ]

@@ -37,6 +37,7 @@ class Letter:
     def __init__(self, shape: Shape, *, symmetric: bool = False) -> None:
         self.shape, self.serial = shape, next(self._serials)
         self.is_row, self.is_column = (side == 1 for side in shape)
+        self.applied: dict[Any, Any] = {}  # the functions of it and of earlier letters
         self.is_symmetric = symmetric or shape == NUMBER
 
     @cached_property
@@ -62,7 +63,13 @@ class Transposed(Letter):
         return self.T
 
 
-class Selector(Letter):
+class Fixed(Letter):
+    """The same in every problem, and so earlier than all of a problem's own letters."""
+
+    _serials = count(-(10**12), 2)
+
+
+class Selector(Fixed):
     """The columns of an identity matrix that belong to one of its `parts`."""
 
     def __init__(self, parts: tuple[Scalar, ...], place: int) -> None:
@@ -70,11 +77,11 @@ class Selector(Letter):
         self.parts, self.place = parts, place
 
 
-class Ones(Letter):
+class Ones(Fixed):
     """A column of ones."""
 
 
-class Unit(Letter):
+class Unit(Fixed):
     """An identity matrix, which is a letter only inside its own trace."""
 
 
@@ -132,7 +139,11 @@ def _selected(word: Word) -> Word | None:
     kept: list[Letter] = []
     for letter in word:
         last = kept[-1].base if kept and isinstance(kept[-1], Transposed) else None
-        if isinstance(last, Selector) and isinstance(letter, Selector) and last.parts == letter.parts:
+        if (
+            isinstance(last, Selector)
+            and isinstance(letter, Selector)
+            and last.parts == letter.parts
+        ):
             if last is not letter:
                 return None
             kept.pop()
@@ -244,7 +255,8 @@ class Poly:
         bound(FACTORS, self._longest() + other._longest())
         pairs = product(self.terms.items(), other.terms.items())
         return Poly(
-            ((_term(s.traces + t.traces, s.word + t.word), a * b) for (s, a), (t, b) in pairs), shape
+            ((_term(s.traces + t.traces, s.word + t.word), a * b) for (s, a), (t, b) in pairs),
+            shape,
         )
 
     def _longest(self) -> int:
@@ -298,7 +310,9 @@ class Poly:
 
     def with_term(self, term: Term, value: "Poly") -> "Poly":
         """One term replaced where it stands."""
-        pairs = ((value * c).terms.items() if t is term else [(t, c)] for t, c in self.terms.items())
+        pairs = (
+            (value * c).terms.items() if t is term else [(t, c)] for t, c in self.terms.items()
+        )
         return Poly((pair for part in pairs for pair in part), self.shape)
 
     def filtered(self, keeps: Callable[[Term], bool]) -> "Poly":

@@ -1,6 +1,6 @@
 """The derivations of the asks about fixed matrices of any size."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,18 +8,20 @@ from exactreg.errors import InputError
 from exactreg.exact import Missing, provisos
 from exactreg.notation import Named, Node, Statement, Value, define, named, relation
 from exactreg.notation import tree as t
+from exactreg.proofs import counterexamples
 from exactreg.proofs.argument import Argument
 from exactreg.proofs.expression import Claim, Expression, expression
 from exactreg.proofs.findings import Equality, Finding
 from exactreg.proofs.letters import Asked, Atom, Rank, within
 from exactreg.proofs.moments import opened
-from exactreg.proofs.proving import Relation, decide, relations_in, theory_for
+from exactreg.proofs.proving import decide, theory_for
 from exactreg.proofs.ranks import has_rank
+from exactreg.proofs.relations import Relation, relations_in
 from exactreg.proofs.search import Search
 from exactreg.proofs.theory import Theory
 from exactreg.result import Result, Scope, Steps, Work, answer, record, title, undefined
 from exactreg.result.arithmetic import working
-from exactreg.steps import Item, conclude, listing, say, step
+from exactreg.steps import Item, Prose, conclude, listing, say, step
 
 
 def quietly(theory: Theory, steps: Callable[[], Iterable[Item]]) -> list[Item]:
@@ -49,29 +51,53 @@ def _as_asked(statement: Named[Any], relations: list[Relation]) -> Node:
     return trees[0]
 
 
-def proof(statement: Named[Any], assuming: list[Any], scope: Scope) -> Work:
+def proof(statement: Named[Any], assuming: Sequence[Named[Any]], scope: Scope) -> Work:
     relations = list(relations_in(statement.value))
-    theory = theory_for(scope, relations, assuming)
+    theory = theory_for(scope, relations, [each.value for each in assuming])
     verdict, asked = decide(theory, relations), _as_asked(statement, relations)
     absent = Missing(f"the statement is {verdict.status}, and no counterexample was found")
     if verdict.status == "proved":
         absent = Missing("the statement is proved, so it has no counterexample")
     parts = {"status": verdict.status, "counterexample": verdict.counterexample or absent}
-    yield title("Is {}?", asked)
+    granted = say(", if {}", listing(map(_granted, assuming))) if assuming else ""
+    yield title("Is {}{}?", asked, granted)
     whole = record("proof", **{name: named(name, value) for name, value in parts.items()})
-    yield answer(whole, shown=None if verdict.counterexample else lambda: [say("{}", verdict.status)])
+    yield answer(
+        whole, shown=None if verdict.counterexample else lambda: [say("{}", verdict.status)]
+    )
     yield from _sides_worked_out(asked, relations)
     items = quietly(theory, verdict.steps)
-    yield from items or [step("The two sides are the same as they are written.")]
-    if verdict.status == "proved" and relations[-1].operator != "=":
+    is_derived = any(each.source is not None for each in assuming)
+    if not items and all(each.left.poly == each.right.poly for each in relations):
+        yield step("The two sides are the same as they are written.")
+    elif not items and not is_derived:
+        yield step("It is one of the assumptions.")
+    yield from items
+    if verdict.status == "proved" and (is_derived or relations[-1].operator != "="):
         yield conclude("So {}.", asked)
 
 
+def _granted(assumption: Named[Any]) -> Prose:
+    if assumption.source is not None and "vector" in (arguments := assumption.source.arguments):
+        equation, vector = Value(arguments["equation"].value), Value(arguments["vector"].value)
+        return say("{} for every {}", equation, vector)
+    return say("{}", Value(assumption.value))
+
+
+def objection(result: Result, values: Mapping[str, Any]) -> str:
+    """Why somebody's values do not refute the statement of a `prove`; nothing, if they do."""
+    statement, assuming = result.arguments["statement"], result.arguments["assuming"]
+    relations = list(relations_in(statement.value))
+    theory = theory_for(statement.scope, relations, [each.value for each in assuming])
+    with provisos.ignored():
+        return counterexamples.objection(theory, relations, values)
+
+
 def _sides_worked_out(asked: Node, relations: list[Relation]) -> Steps:
-    if len(relations) == 1 and relations[0].is_written_out and isinstance(asked, t.Relation):
-        if sides := [side for side in asked.sides if side.branches]:
-            yield step("Work out each side.")
-            yield from (line for side in sides for line in working(define(None, side)))
+    is_plain = len(relations) == 1 and relations[0].is_written_out and isinstance(asked, t.Relation)
+    if sides := [side for side in getattr(asked, "sides", ()) if is_plain and side.branches]:
+        yield step("Work out each side.")
+        yield from (line for side in sides for line in working(define(None, side)))
 
 
 def yes_or_no(statement: Statement, scope: Scope, label: str) -> Work:
@@ -99,7 +125,9 @@ def simplified(whole: Expression, scope: Scope) -> Work:
         yield undefined("{} does not follow from what is declared and assumed", ranks[0].tree)
         return
     is_plain = simplest.is_number and simplest.poly.constant is not None
-    value = simplest.poly.constant if is_plain else replace(simplest, theory=theory, needs=whole.needs)
+    value = (
+        simplest.poly.constant if is_plain else replace(simplest, theory=theory, needs=whole.needs)
+    )
     yield answer(named(whole.tree, value))
     yield from shown(theory, basis)
 

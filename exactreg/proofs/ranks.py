@@ -9,10 +9,10 @@ from exactreg.notation import call, combination, node, sum_of
 from exactreg.proofs import facts as more
 from exactreg.proofs.expression import Expression, block_matrix, product_of
 from exactreg.proofs.findings import Basis, Equality, Finding
+from exactreg.proofs.inverses import inverted, is_block_diagonal
 from exactreg.proofs.letters import Atom, Defined, Inverse, Pseudoinverse, Rank, written
 from exactreg.proofs.polynomial import Ones, Poly, Selector
 from exactreg.proofs.readings import factors_of, other_forms, sandwiches, terms_of
-from exactreg.proofs.rewriting import inverted, is_block_diagonal
 from exactreg.proofs.sizes import NUMBER
 from exactreg.steps import Chain, Prose, facts, say
 from exactreg.steps.derivation import Link
@@ -202,8 +202,8 @@ def _of_residual(theory: "Theory", e: Expression) -> Iterator[Reduction]:
     for G in (letter for letter in e.poly.letters if isinstance(letter, Inverse)):
         B = Expression.of(e.poly.filtered(lambda term: G not in term.letters))  # noqa: B023
         for W, A in sandwiches(theory, factors_of(G.inner.multiplied_out())):
-            if W.poly.constant == 1 and A.shape[0] == e.shape[0] and B.poly:
-                if theory.equal(e.poly, B.poly - A.poly * G.poly * A.poly.T * B.poly):
-                    why = say("it is a residual {}", more.RESIDUAL_RANK)
-                    for pair in ([A, B], [B, A]):
-                        yield Reduction(why, (block_matrix([pair]),), taken=(A,))
+            fits = W.poly.constant == 1 and A.shape[0] == e.shape[0] and B.poly
+            if fits and theory.equal(e.poly, B.poly - A.poly * G.poly * A.poly.T * B.poly):
+                why = say("it is a residual {}", more.RESIDUAL_RANK)
+                for pair in ([A, B], [B, A]):
+                    yield Reduction(why, (block_matrix([pair]),), taken=(A,))

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from exactreg import exact
 from exactreg.exact import ONE, Scalar
 from exactreg.limits import Limit
-from exactreg.proofs import facts
 from exactreg.proofs.expression import Expression
-from exactreg.proofs.findings import Basis
+from exactreg.proofs.findings import Basis, Move
+from exactreg.proofs.inverses import by_blocks, in_blocks, taken_apart
 from exactreg.proofs.letters import Applied, Asked, Defined, Inverse, Root, length, within
 from exactreg.proofs.polynomial import (
     Letter,
@@ -22,6 +21,7 @@ from exactreg.proofs.polynomial import (
     Word,
     bound,
     flipped,
+    least_rotation,
     rotations,
     selectors,
 )
@@ -71,14 +71,6 @@ class Rule:
         return None
 
 
-class Move(NamedTuple):
-    """One line of an argument: what the expression becomes, why, and what that rests on."""
-
-    poly: Poly
-    whys: tuple[Prose, ...]
-    basis: Basis = ()
-
-
 Finder = Callable[[Term], Iterable[Rule]]
 
 
@@ -90,6 +82,7 @@ class Rewriter:
         self.rules: dict[Letter, list[Rule]] = {}  # under the first letter of the left side
         self.values: dict[str, Scalar] = {}  # of the symbols that assumptions fix
         self.pivot = 0  # the corner from which a partitioned matrix is inverted
+        self.partitions: list[tuple[Scalar, ...]] = []  # for inverses that show no blocks
         self.work = 0
         self._met: set[Letter] = set()
         self._normal: dict[Poly, Poly] = {}
@@ -173,7 +166,7 @@ class Rewriter:
             fitting = (
                 (rule, term, found)
                 for term in sorted(poly.terms, key=Term.order, reverse=True)
-                for rule in finder(term)
+                for rule in sorted(finder(term), key=lambda rule: len(rule.right.terms))
                 if rule not in refused and (len(whys) < reasons or rule.why in whys)
                 if (found := rule.applied(term, poly.shape)) is not None
             )
@@ -223,19 +216,22 @@ class Rewriter:
             return found
 
         units = {letter for letter in poly.letters if isinstance(letter, Unit)}
-        return Move(poly.mapped(counted), (say("count the ones on the diagonal"),)) if units else None
+        return (
+            Move(poly.mapped(counted), (say("count the ones on the diagonal"),)) if units else None
+        )
 
     def _cycled(self, poly: Poly, finder: Finder) -> Move | None:
         """Turn each trace so that a rule fits and simplifies it, or else into its least form."""
 
         def turned(word: Word) -> Word:
-            least = Poly.of((), NUMBER, [word]).with_least_rotations().leading[0]
+            least = Term((least_rotation(word),))
             for rotation in rotations(word) + rotations(flipped(word)):
                 self.spend()
                 term = Term((rotation,))
                 for found in (rule.applied(term, NUMBER) for rule in finder(term)):
-                    rest = found.with_least_rotations().terms if found is not None else [least]
-                    if all(_is_simpler(other, least) for other in rest):
+                    if found is not None and all(
+                        _is_simpler(x, least) for x in found.with_least_rotations().terms
+                    ):
                         return rotation
             return least.traces[0]
 
@@ -245,16 +241,22 @@ class Rewriter:
         whys = (
             _CYCLE
             if words[word] in rotations(word)
-            else say("a number is its own transpose" if word[0].is_row else "transpose in the trace")
+            else say(
+                "a number is its own transpose" if word[0].is_row else "transpose in the trace"
+            )
             for word in changed
         )
-        cycled = poly.mapped(lambda t: Poly.of(t.word, poly.shape, map(words.__getitem__, t.traces)))
+        cycled = poly.mapped(
+            lambda t: Poly.of(t.word, poly.shape, map(words.__getitem__, t.traces))
+        )
         return Move(cycled, tuple(dict.fromkeys(whys)))
 
     def _with_values(self, poly: Poly) -> Move | None:
         if not self.values:
             return None
-        found = Poly(((t, exact.substitute(c, self.values)) for t, c in poly.terms.items()), poly.shape)
+        found = Poly(
+            ((t, exact.substitute(c, self.values)) for t, c in poly.terms.items()), poly.shape
+        )
         return Move(found, (say("by assumption"),)) if found != poly else None
 
     def _inside_letters(self, poly: Poly, lemmas: Finder | None) -> Move | None:
@@ -266,7 +268,9 @@ class Rewriter:
             inner = self.move(letter.inner.poly, lemmas)
             if inner and not self._feeds_back(inner.poly, letter):
                 changes[letter] = inner._replace(poly=applied(letter, inner.poly))
-            elif isinstance(letter, Inverse) and (apart := self._taken_apart(letter.inner.poly)):
+            elif isinstance(letter, Inverse) and (
+                apart := taken_apart(letter.inner.poly, self.sizes)
+            ):
                 changes[letter] = apart
         return _all_at_once(poly, changes)
 
@@ -275,53 +279,12 @@ class Rewriter:
         """A derived rule can write a matrix in terms of its own inverse, which would never end."""
         return inner == letter.inner.poly or bool({letter, letter.T} & {*within(inner.letters)})
 
-    def _taken_apart(self, poly: Poly) -> Move | None:
-        """The inverse of an invertible product, from the inverses of its square factors."""
-        if not poly:
-            return None
-        (traces, _), c = poly.leading
-        shared = [w for w in dict.fromkeys(traces) if all(w in t.traces for t in poly.terms)]
-        if c != 1 and (len(poly.terms) == 1 or self.sizes.is_nonzero(c)):
-            scale = exact.reciprocal(c)
-            if len(poly.terms) == 1 or c != -1:
-                return Move(inverted(poly * scale) * scale, (say("invert a multiple"),))
-            return Move(inverted(poly * scale) * scale, (say("take out the sign"),))
-        if shared and poly != (number := Poly.of((), NUMBER, shared[:1])):
-            rest = poly.mapped(lambda t: Poly.of(t.word, poly.shape, _without(t.traces, shared[0])))
-            return Move(inverted(number) * inverted(rest), (say("invert a multiple"),))
-        before, middle, after = poly.factored()
-        side = poly.shape[0]
-        if cut := next((i for i, x in enumerate(before, 1) if x.shape[1] == side), 0):
-            first, second = Poly.of(before[:cut]), middle.between(before[cut:], after)
-        elif cut := next((i for i, x in enumerate(after[::-1], 1) if x.shape[0] == side), 0):
-            first, second = middle.between(before, after[:-cut]), Poly.of(after[-cut:])
-        else:
-            first, second = poly, Poly.identity(side)
-        if first.constant is None and second.constant is None:
-            return Move(inverted(second) * inverted(first), (say("invert a product"),))
-        if poly.constant is not None or any(
-            isinstance(x, Inverse) and x.poly == poly for x in poly.letters
-        ):
-            return Move(inverted(poly), (say("invert an inverse"),))
-        rows = poly.blocks()
-        if rows[1:] and is_block_diagonal(rows) and all(_is_square(r[i]) for i, r in enumerate(rows)):
-            cells = [[inverted(x) if i == j else x for j, x in enumerate(r)] for i, r in enumerate(rows)]
-            return Move(Poly.of_blocks(cells), (say("invert each diagonal block"),))
-        return None
-
     def _partitioned(self, poly: Poly) -> Move | None:
-        changes = {}
+        changes: dict[Letter, Move] = {}
         for letter in (x for x in poly.letters if isinstance(x, Inverse)):
-            rows, order = letter.inner.poly.blocks(), slice(None, None, 1 - 2 * self.pivot)
-            if len(rows) == len(rows[0]) == 2:
-                (A, B), (C, D) = (row[order] for row in rows[order])
-                if _is_square(A) and self.is_invertible(A):
-                    corner = inverted(A)
-                    S = inverted(D - C * corner * B)
-                    up, down = corner * B * -ONE, C * corner * -ONE
-                    cells = [[corner + up * S * down, up * S][order], [S * down, S][order]][order]
-                    why = say("invert by blocks {}", facts.PARTITIONED_INVERSE)
-                    changes[letter.base] = Move(Poly.of_blocks(cells), (why,))
+            rows = in_blocks(letter.inner.poly, self.partitions)
+            if len(rows) == len(rows[0]) == 2 and self.is_invertible(rows[self.pivot][self.pivot]):
+                changes[letter] = by_blocks(rows, self.pivot)
         return _all_at_once(poly, changes)
 
     # Names
@@ -353,7 +316,7 @@ class Rewriter:
         return self.normal(self.unfolded(name.poly, [name]))
 
     def equal(self, a: Poly, b: Poly) -> bool:
-        return a.shape == b.shape and not self.normal(self.normal(a) - self.normal(b))
+        return a == b or (a.shape == b.shape and not self.normal(self.normal(a) - self.normal(b)))
 
 
 def visible(poly: Poly) -> Iterator[Letter]:
@@ -366,7 +329,7 @@ def visible(poly: Poly) -> Iterator[Letter]:
 
 def replaced(poly: Poly, values: dict[Letter, Poly]) -> Poly:
     """A substitution that reaches under inverses and roots."""
-    inside = {
+    inside: dict[Letter, Poly] = {
         x: applied(x, replaced(x.inner.poly, values))
         for x in (letter.base for letter in poly.letters)
         if isinstance(x, Applied) and not isinstance(x, Asked) and x not in values
@@ -382,29 +345,8 @@ def applied(letter: Applied, inner: Poly) -> Poly:
     return type(letter).of(Expression.of(inner)).poly
 
 
-def inverted(poly: Poly) -> Poly:
-    if poly.constant is not None:
-        return Poly.identity(poly.shape[0]) * exact.reciprocal(poly.constant)
-    undone = (x.inner.poly for x in poly.letters if isinstance(x, Inverse) and x.poly == poly)
-    return next(undone, None) or Inverse.of(Expression.of(poly)).poly
-
-
-def is_block_diagonal(rows: list[list[Poly]]) -> bool:
-    off = (cell for i, row in enumerate(rows) for j, cell in enumerate(row) if i != j)
-    return len(rows) == len(rows[0]) and not any(off)
-
-
-def _is_square(poly: Poly) -> bool:
-    return bool(poly.shape[0] == poly.shape[1])
-
-
 def _is_simpler(term: Term, than: Term) -> bool:
     return bool(term.order() < than.order() or any(isinstance(x, Unit) for x in term.letters))
-
-
-def _without(words: tuple[Word, ...], word: Word) -> tuple[Word, ...]:
-    i = words.index(word)
-    return words[:i] + words[i + 1 :]
 
 
 def _all_at_once(poly: Poly, changes: dict[Letter, Move]) -> Move | None:

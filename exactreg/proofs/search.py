@@ -13,10 +13,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from exactreg.notation import Node, rebuilt, relation, walk
 from exactreg.notation import tree as t
 from exactreg.proofs.expression import Expression
-from exactreg.proofs.findings import Basis, Equality
+from exactreg.proofs.findings import Basis, Equality, Move
 from exactreg.proofs.letters import Applied, Asked, Defined, length, letter_tree, within, written
-from exactreg.proofs.polynomial import Letter, Poly, Selector, Term, Word, flipped, least_rotation
-from exactreg.proofs.rewriting import Move, Rule, replaced
+from exactreg.proofs.polynomial import (
+    Letter,
+    Poly,
+    Selector,
+    Term,
+    TooLong,
+    Word,
+    flipped,
+    least_rotation,
+)
+from exactreg.proofs.rewriting import Rule, replaced, visible
 from exactreg.proofs.sizes import NUMBER
 from exactreg.render.terminal_maths import one_line
 from exactreg.render.typeset import Typesetter
@@ -27,8 +36,10 @@ if TYPE_CHECKING:
     from exactreg.proofs.theory import Theory
 
 _STATES = 24  # how many expressions are unfolded further, from each side
+_WORK = 5_000  # and how many steps of rewriting are spent on that
 _LEMMA_COST = 1.2  # in lines; a line costs one more for each _LINE letters in it
 _LINE = 25
+_COLLECT = say("collect terms")
 
 
 class Line:
@@ -86,16 +97,20 @@ class Path(NamedTuple):
 def _effort(poly: Poly) -> float:
     """A selector in the middle of a product is written as [I; 0], which nobody likes to read."""
     words = [term.word for term in poly.terms if term.word]
-    is_awkward = any(isinstance(x, Selector) for word in words for x in (*word[1:], *flipped(word)[1:]))
-    return length(poly) / _LINE + 2 * is_awkward
+    awkward = sum(
+        isinstance(x, Selector) for word in words for x in (*word[1:], *flipped(word)[1:])
+    )
+    return length(poly) / _LINE + awkward
 
 
 def chain_of(lines: Sequence[Line]) -> Chain:
-    """A line that reads like the one before is dropped, and so is one in a run of one rule."""
+    """Dropped are lines that read like the one before, only tidy it, or share its rule."""
     kept = [lines[0]]
     for line in lines[1:]:
         if as_read(line.tree) != as_read(kept[-1].tree):
-            kept[len(kept) - (line.whys == kept[-1].whys) :] = [line]
+            kept[len(kept) - (kept[-1].whys in (line.whys, (_COLLECT,)) and len(kept) > 1) :] = [
+                line
+            ]
     return Chain(kept[0].tree, tuple(Link("=", x.tree, _joined(x.whys)) for x in kept[1:]))
 
 
@@ -109,8 +124,8 @@ def _joined(whys: Sequence[Prose]) -> Prose:
 
 def _laws_used(line: Line) -> Iterator[Prose]:
     """In multiplying a line out."""
-    parts = list(walk(tree := line.tree))
-    turned = [part.operand for part in parts if isinstance(part, t.Transpose)]
+    parts = list(walk(line.tree))
+    turned = [x.operand for x in parts if isinstance(x, t.Transpose) and x.operand.branches]
     if any(isinstance(part, t.Product) for whole in turned for part in walk(whole)):
         yield say("transpose a product")
     elif any(isinstance(part, t.Sum | t.Grid | t.Power) for part in turned):
@@ -119,10 +134,12 @@ def _laws_used(line: Line) -> Iterator[Prose]:
         yield say("work block by block")
     elif any(isinstance(p, t.Call) and p.name == "trace" and _has_sum(p) for p in parts):
         yield say("the trace is linear")
-    elif any(isinstance(part, t.Product | t.Power | t.Quotient) and _has_sum(part) for part in parts):
+    elif any(
+        isinstance(part, t.Product | t.Power | t.Quotient) and _has_sum(part) for part in parts
+    ):
         yield say("multiply out")
-    elif not turned or isinstance(tree, t.Sum):
-        yield say("collect terms")
+    elif not turned:
+        yield _COLLECT
 
 
 def _has_sum(tree: Node) -> bool:
@@ -134,38 +151,67 @@ class Search:
 
     def __init__(self, theory: "Theory", banned: Iterable[Term] = ()) -> None:
         self.theory, self.banned = theory, set(banned)
+        self._fitting: dict[Term, list[Rule]] = {}
 
     def route(self, left: Expression, right: Expression) -> tuple[Path, Path]:
         """A path from each side, to a common form."""
+        if left.poly == right.poly:
+            return Path.start(left), Path.start(right)
         first, second = self.paths(left), self.paths(right)
         met = [(path, second[poly]) for poly, path in first.items() if poly in second]
         if not met:
-            return self.to_normal_form(left), self.to_normal_form(right)
+            there, back = self.to_normal_form(left), self.to_normal_form(right)
+            if there.poly != back.poly:
+                raise TooLong("the steps could not be found", "Ask about its parts one at a time.")
+            return there, back
         return min(met, key=lambda pair: pair[0].cost + 1.05 * pair[1].cost)
 
     def simplest(self, expression: Expression) -> Expression:
-        """Its shortest form, which may be one of the names or a multiple of one."""
-        theory = self.theory
-        normal = theory.normal(expression.poly)
-        forms = [*self.paths(expression), normal]
-        for name in theory.defined if length(normal) > 2 else ():
-            if name.shape == normal.shape and (value := theory.normal(name.poly)):
-                if name.poly != expression.poly and not self._is_named_inside(name, expression):
-                    multiple = normal.leading[1] / value.leading[1]
-                    if value * multiple == normal and theory.sizes.is_nonzero(value.leading[1]):
-                        forms.append(name.poly * multiple)
+        """Its shortest form, which may be in names that it did not mention."""
+        normal = self.theory.normal(expression.poly)
+        forms = [*self.paths(expression)]
         if isinstance(expression.only_letter, Defined):
-            forms = [form for form in forms if form != expression.poly]
-        answered = (f for f in forms if f == normal or not any(map(self.is_open, f.letters)))
-        return Expression.of(min(answered, key=length))
+            forms.remove(expression.poly)
+        else:
+            forms += self.in_names(normal, expression.poly)
+        answers = (form for form in forms if not any(map(_asks, form.letters)))
+        return Expression.of(min([*answers, normal], key=_clutter))
 
-    @staticmethod
-    def _is_named_inside(name: Defined, expression: Expression) -> bool:
-        """A name for the question is no answer to it."""
-        return any(isinstance(x, Asked) for x in within([name])) or name.meaning.poly == expression.poly
+    def in_names(self, normal: Poly, asked: Poly | None = None) -> Iterator[Poly]:
+        """A normal form as a multiple of a name or of I less one, but not a name for `asked`."""
+        theory = self.theory
+        for name in theory.defined if length(normal) > 2 else ():
+            if name.shape == normal.shape and name.meaning.poly != asked and not _asks(name):
+                rest = [Poly.identity(name.shape[0]) - name.poly] * (name.shape[0] == name.shape[1])
+                for form in (name.poly, *rest):
+                    if (value := theory.normal(form)) and theory.sizes.is_nonzero(value.leading[1]):
+                        multiple = normal.leading[1] / value.leading[1]
+                        if value * multiple == normal:
+                            yield form * multiple
 
-    def is_open(self, letter: Letter) -> bool:
-        return any(isinstance(x, Asked) for x in within([letter]))
+    def restated(self, name: Letter) -> Equality | None:
+        """A vector as a named matrix times one letter, as the residuals are Nu."""
+        if not isinstance(name, Defined) or not name.is_column or name.is_row:
+            return None
+        if name not in self.theory.restated:
+            before, middle, after = self.theory.normal(name.poly).factored()
+            if len(middle.terms) == 1:
+                before, after = before[:-1], before[-1:]
+                middle = Poly.identity(after[0].shape[0]) * middle.leading[1] if after else middle
+            whole, last = Expression.letter(name), after[-1:]
+            forms = self.in_names(middle.between(before, after[:-1])) if last else ()
+            short = min(
+                (Expression.of(form) * Expression.letter(last[0]) for form in forms),
+                key=lambda x: length(x.poly),
+                default=None,
+            )
+            is_new = (
+                short is not None
+                and short.poly != name.meaning.poly
+                and self.theory.equal(short.poly, name.poly)
+            )
+            self.theory.restated[name] = Equality(whole, short) if short and is_new else None
+        return None if Term((), (name,)) in self.banned else self.theory.restated[name]
 
     def tidied(self, poly: Poly) -> Poly:
         """Simplified as far as it goes without unfolding a name."""
@@ -188,8 +234,9 @@ class Search:
                 path = reach(path.then(move))
             heappush(queue, (path.cost, next(order), path))
 
+        enough = self.theory.work + _WORK
         follow(Path.start(expression))
-        while queue and len(unfolded) < _STATES:
+        while queue and len(unfolded) < _STATES and self.theory.work < enough:
             path = heappop(queue)[2]
             if path.poly in unfolded:
                 continue
@@ -210,6 +257,10 @@ class Search:
         groups = [*((name,) for name in reversed(names)), tuple(in_blocks), tuple(names)]
         for chosen in filter(None, dict.fromkeys(groups)):
             yield self._unfolding(path, chosen)
+        for name in names:
+            if short := self.restated(name):
+                why = say("{}", relation(short.left.tree, "=", short.right.tree))
+                yield path.substituting({name: short.right}, why, (short,))
         for whole in self.theory.defined if names else ():
             if parts := {x: y for x, y in _as_blocks_of(whole) if x in path.poly.letters}:
                 why = say("as a block of {}", whole.tree)
@@ -239,7 +290,14 @@ class Search:
 
     # Lemmas
 
-    def lemmas(self, term: Term) -> Iterator[Rule]:
+    def lemmas(self, term: Term) -> list[Rule]:
+        if term not in self._fitting:
+            self._fitting[term] = (
+                list(self._lemmas(term)) if any(map(_is_name, term.letters)) else []
+            )
+        return self._fitting[term]
+
+    def _lemmas(self, term: Term) -> Iterator[Rule]:
         pieces = [
             Term((), word[i : i + size])
             for size in (1, 2, 3)
@@ -247,7 +305,9 @@ class Search:
             for i in range(len(word) - size + 1)
             if size < len(word) or not (word[0].is_row and word[-1].is_column)
         ]
-        for piece in pieces + [Term((word,)) for word in term.traces if len(word) <= 3 and word == least_rotation(word)]:
+        for piece in pieces + [
+            Term((word,)) for word in term.traces if len(word) <= 3 and word == least_rotation(word)
+        ]:
             if piece not in self.banned and any(map(_is_name, piece.letters)):
                 if piece not in self.theory.lemmas:
                     self.theory.lemmas[piece] = self._lemma(piece)
@@ -257,7 +317,9 @@ class Search:
     def _lemma(self, piece: Term) -> Rule | None:
         word = piece.word
         whole = Poly.of(word) if word else Poly.of((), NUMBER, piece.traces)
-        if (word and whole.word != word) or any(isinstance(x.base, Selector | Applied) for x in piece.letters):
+        if (word and whole.word != word) or any(
+            isinstance(x.base, Selector | Applied) for x in piece.letters
+        ):
             return None
         normal = self.theory.normal(whole)
         candidates = [normal] * (normal.constant is not None and whole.letters != [*word[:1]])
@@ -268,6 +330,16 @@ class Search:
                 why = say("{}", relation(left.tree, "=", right.tree))
                 return Rule(piece, simpler, why, (Equality(left, right),))
         return None
+
+
+def _asks(letter: Letter) -> bool:
+    return any(isinstance(x, Asked) for x in within([letter]))
+
+
+def _clutter(poly: Poly) -> tuple[int, int]:
+    """Of two forms of one length, W is better than Wᵀ."""
+    inner = (x.inner.poly for x in visible(poly) if isinstance(x, Applied))
+    return length(poly), sum(x is not x.base for part in (poly, *inner) for x in part.letters)
 
 
 def _is_name(letter: Letter) -> bool:

@@ -1,6 +1,7 @@
 """Why a matrix of any size is positive semidefinite: it is built from squares."""
 
 from collections.abc import Iterator
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from exactreg import exact
@@ -9,14 +10,14 @@ from exactreg.linalg.square import squares
 from exactreg.proofs import facts
 from exactreg.proofs.expression import Expression, expression, product_of
 from exactreg.proofs.findings import Basis, Equality, Finding
+from exactreg.proofs.inverses import is_block_diagonal
 from exactreg.proofs.letters import Atom, Defined, Inverse, Pseudoinverse, Rank, Root, length
-from exactreg.proofs.polynomial import Poly, Word, flipped
+from exactreg.proofs.polynomial import Poly, Unit, Word
 from exactreg.proofs.ranks import has_rank
 from exactreg.proofs.readings import factors_of, other_forms, sandwiches, terms_of
-from exactreg.proofs.rewriting import is_block_diagonal
 from exactreg.proofs.search import Search
 from exactreg.proofs.sizes import Sizes
-from exactreg.steps import chain, say
+from exactreg.steps import Prose, chain, say
 
 if TYPE_CHECKING:
     from exactreg.proofs.theory import Theory
@@ -29,7 +30,7 @@ def semidefinite(theory: "Theory", e: Expression) -> Finding | None:
         return None
     rules = (
         _at_sight, _of_product, _of_sum, _of_projection, _of_blocks, _of_form, _of_inverses,
-        _rewritten, _by_completing_a_square, _by_projecting,
+        _by_projecting, _of_other_form, _by_completing_a_square,
     )  # fmt: skip
     return next((finding for rule in rules for finding in rule(theory, e)), None)
 
@@ -44,7 +45,9 @@ def weights_if_semidefinite(matrix: Matrix, sizes: Sizes) -> list[Scalar] | None
 
 
 def _because(e: Expression, basis: Basis, template: str, *arguments: object) -> Finding:
-    return Finding(say("{}, since {}.", chain(e.tree, "≥", 0), say(template, *arguments)), (), basis)
+    return Finding(
+        say("{}, since {}.", chain(e.tree, "≥", 0), say(template, *arguments)), (), basis
+    )
 
 
 def _all(theory: "Theory", parts: list[Expression]) -> Basis | None:
@@ -64,7 +67,9 @@ def _at_sight(theory: "Theory", e: Expression) -> Iterator[Finding]:
             yield _EVIDENT
         case Inverse(inner=inner) | Pseudoinverse(inner=inner):
             if basis := _all(theory, [inner]):
-                yield _because(e, basis, "it inverts a positive semidefinite matrix {}", facts.CONGRUENCE)
+                yield _because(
+                    e, basis, "it inverts a positive semidefinite matrix {}", facts.CONGRUENCE
+                )
         case Defined(entries=Matrix() as entries):
             if weights_if_semidefinite(entries, theory.sizes) is not None:
                 yield _because(e, (), "completing the squares leaves no negative weight")
@@ -119,9 +124,9 @@ def _of_projection(theory: "Theory", e: Expression) -> Iterator[Finding]:
 
 def _of_blocks(theory: "Theory", e: Expression) -> Iterator[Finding]:
     rows = e.poly.blocks()
-    if rows[1:] and is_block_diagonal(rows):
-        if basis := _all(theory, [Expression.of(row[i]) for i, row in enumerate(rows)]):
-            yield _because(e, basis, "that holds of each diagonal block")
+    is_diagonal = rows[1:] and is_block_diagonal(rows)
+    if is_diagonal and (basis := _all(theory, [Expression.of(x[i]) for i, x in enumerate(rows)])):
+        yield _because(e, basis, "that holds of each diagonal block")
 
 
 def _of_form(theory: "Theory", e: Expression) -> Iterator[Finding]:
@@ -130,8 +135,12 @@ def _of_form(theory: "Theory", e: Expression) -> Iterator[Finding]:
         return
     words = {term.traces[0]: c for term, c in e.poly.terms.items()}
     first = next(iter(words))
+    if any(isinstance(word[0], Unit) for word in words):
+        return
     if not first[0].is_row and all(word[0].shape[0] == first[0].shape[0] for word in words):
-        A = Expression.of(Poly.total((Poly.of(w) * c for w, c in words.items()), Poly.of(first).shape))
+        A = Expression.of(
+            Poly.total((Poly.of(w) * c for w, c in words.items()), Poly.of(first).shape)
+        )
         if basis := _all(theory, [A]):
             yield _because(e, basis, "it is the trace of a positive semidefinite matrix")
     x = first[-1]
@@ -144,16 +153,19 @@ def _of_form(theory: "Theory", e: Expression) -> Iterator[Finding]:
 
 
 def _of_inverses(theory: "Theory", e: Expression) -> Iterator[Finding]:
-    for c in _scales(theory, e.poly) if len(e.poly.terms) == 2 else ():
-        inverses = [letter for letter in e.poly.letters if isinstance(letter, Inverse)]
-        for P, Q in (inverses, inverses[::-1]) if len(inverses) == 2 else ():
-            if P.shape == Q.shape == e.shape and e.poly == (P.poly - Q.poly) * c:
-                gap = Expression.of(Q.inner.poly - P.inner.poly)
-                if basis := _all(theory, [P.inner, gap]):
-                    yield _because(e, basis, "inverting reverses an order {}", facts.INVERSE_ORDER)
+    unit = Expression.identity(e.shape[0])
+    inverses = [(x.poly, x.inner) for x in e.poly.letters if isinstance(x, Inverse)]
+    pairs = permutations([*inverses, (unit.poly, unit)], 2) if len(e.poly.terms) == 2 else ()
+    for (first, P), (second, Q) in pairs:
+        if P.shape == Q.shape and any(
+            e.poly == (first - second) * c for c in _scales(theory, e.poly)
+        ):
+            gap = Expression.of(Q.poly - P.poly)
+            if basis := _all(theory, [P, gap]):
+                yield _because(e, basis, "inverting reverses an order {}", facts.INVERSE_ORDER)
 
 
-def _rewritten(theory: "Theory", e: Expression) -> Iterator[Finding]:
+def _of_other_form(theory: "Theory", e: Expression) -> Iterator[Finding]:
     for form in other_forms(theory, e):
         yield from _as(theory, e, form)
 
@@ -161,14 +173,22 @@ def _rewritten(theory: "Theory", e: Expression) -> Iterator[Finding]:
 def _as(theory: "Theory", e: Expression, form: Expression) -> Iterator[Finding]:
     if finding := theory.semidefinite(form):
         is_definition = isinstance(name := e.only_letter, Defined) and form is name.meaning
-        yield Finding(basis=(finding,) if is_definition else (Equality(e, form), finding))
+        yield finding if is_definition else rewritten(e, form, finding)
+
+
+def rewritten(e: Expression, form: Expression, finding: Finding) -> Finding:
+    """A finding about an equal form. Two rewritings in a row become one."""
+    match finding:
+        case Finding(Prose(()), _, (Equality(left, right), Finding() as rest)) if left is form:
+            return Finding(basis=(Equality(e, right), rest))
+    return Finding(basis=(Equality(e, form), finding))
 
 
 def _halves(theory: "Theory", poly: Poly) -> Iterator[tuple[Scalar, Word, Word]]:
     """(c, a, W) for each term c·aWaᵀ with a positive c and at most one letter in W."""
     for (traces, word), c in poly.terms.items():
         half = len(word) // 2
-        is_mirrored = word[:half] == flipped(word[len(word) - half :])
+        is_mirrored = all(theory.equal(word[i].poly, word[~i].poly.T) for i in range(half))
         if not traces and is_mirrored and theory.sizes.is_positive(c):
             yield c, word[:half], word[half : len(word) - half]
 
@@ -197,7 +217,7 @@ def _sandwich(c: Scalar, B: Expression, W: Word) -> Expression:
 
 def _by_projecting(theory: "Theory", e: Expression) -> Iterator[Finding]:
     """aWaᵀ less its part along some B is a square: the Cauchy–Schwarz inequality for matrices."""
-    if e.is_number or len(e.poly.terms) != 2 or theory.names(e.poly):
+    if e.is_number or len(e.poly.terms) != 2:
         return
     for c, a, W in _halves(theory, e.poly):
         size = a[-1].shape[1] if a else e.shape[0]
@@ -207,7 +227,7 @@ def _by_projecting(theory: "Theory", e: Expression) -> Iterator[Finding]:
                     continue
                 along, A = B.poly * G.poly * B.poly.T * U.poly, Poly.of(a, (e.shape[0], size))
                 for part in (along, along.T):
-                    square = _sandwich(c, Expression.of(theory.normal(A - A * part)), W)
+                    square = _sandwich(c, Expression.of(Search(theory).tidied(A - A * part)), W)
                     if theory.equal(square.poly, e.poly):
                         yield from _as(theory, e, square)
 

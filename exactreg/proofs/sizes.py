@@ -12,7 +12,7 @@ from exactreg.notation.operations import as_scalar
 
 Shape = tuple[Scalar, Scalar]
 NUMBER: Shape = (ONE, ONE)
-SIDE = Limit(30, "rows or columns that are fixed, beside matrices of any size")
+SIDE = Limit(12, "rows or columns that are fixed, beside matrices of any size")
 _DEPTH = 5  # the most inequalities that are added up to reach another
 
 

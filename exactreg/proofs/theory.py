@@ -23,6 +23,7 @@ from exactreg.proofs.letters import (
     Mean,
     Pseudoinverse,
     Rank,
+    label_the_unnamed,
     random_in,
     within,
 )
@@ -50,12 +51,14 @@ class Theory(Rewriter):
     def __init__(self, subjects: Iterable[Expression], givens: Iterable[Expression] = ()) -> None:
         self.subjects = list(subjects)
         self.letters = within(x for e in (*self.subjects, *givens) for x in e.letters)
+        label_the_unnamed(self.letters)
         super().__init__(Sizes(slacks(self.letters)))
         self.defined = [x for x in self.letters if isinstance(x, Defined) and x.entries is None]
         self.equations: list[Poly] = []  # assumed to be 0, in normal form
         self.assumed: list[tuple[Expression, Expression]] = []
         self.assumed_ranks: list[tuple[Poly, Scalar]] = []
         self.lemmas: dict[Term, Rule | None] = {}
+        self.restated: dict[Letter, Equality | None] = {}
         self.degree = 0  # the highest moment that has been asked for
         self._found: dict[Any, Any] = {}
 
@@ -91,7 +94,9 @@ class Theory(Rewriter):
             rank = self.rank(subject).value.constant
             raise InputError(
                 f"the inverse of {subject} need not exist"
-                + ("" if rank is None else f": its rank is {rank}, and its size {subject.shape[0]}"),
+                + (
+                    "" if rank is None else f": its rank is {rank}, and its size {subject.shape[0]}"
+                ),
                 "Declare the ranks that make it invertible, as in any_matrix(n, k, rank = k) or "
                 'assume = ["rank(X) = k"], or use ginverse.',
             )
@@ -151,7 +156,9 @@ class Theory(Rewriter):
             parts = exact.linear_parts(zero, [name])
             if parts and self.sizes.is_nonzero(parts[1][0]) and name != "sigma":
                 value = {name: exact.divide(-parts[0], parts[1][0])}
-                self.values = {x: exact.substitute(y, value) for x, y in self.values.items()} | value
+                self.values = {
+                    x: exact.substitute(y, value) for x, y in self.values.items()
+                } | value
                 known = (exact.substitute(slack, value) for slack in self.sizes.slacks)
                 self.sizes = Sizes([*self.sizes.slacks, *known])
                 return
@@ -186,6 +193,7 @@ class Theory(Rewriter):
     def forget(self) -> None:
         super().forget()
         self.lemmas.clear()
+        self.restated.clear()
         self._found.clear()
 
     # What the letters mean
