@@ -9,6 +9,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from exactreg import limits
+from exactreg.errors import Undefined
 from exactreg.exact.approx import Approx, approximate, ball, floor
 from exactreg.exact.rational import ONE, length, total
 from exactreg.exact.scalars import Scalar, power
@@ -95,6 +96,8 @@ def _closed_form(statistic: Scalar, df1: int, df2: int) -> Scalar | None:
 @lru_cache(maxsize=256)
 def f_quantile(tail: Fraction, df1: int, df2: int) -> Approx:
     """The value that F exceeds with probability `tail`."""
+    if min(df1, df2) < 1:
+        raise Undefined("there is no F or t law on fewer than 1 degree of freedom")
     a, b = fmpq(df2, 2), fmpq(df1, 2)
     logarithm = arb(0)  # kept between calls, so that each refines the last
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from exactreg import exact, limits
 from exactreg.data import CrossProducts, Design
-from exactreg.errors import InputError, Undefined, at
+from exactreg.errors import InputError, Undefined, at, pointing
 from exactreg.exact import Matrix, Scalar
 from exactreg.exact.hooks import text
 from exactreg.linalg.square import negative_direction, require_symmetric
@@ -187,7 +187,11 @@ def _column(column: Any, scope: Scope) -> Any:
 def _with_rows(keywords: Keywords, design: Design, **more: Any) -> Givens:
     stated = keywords.vector("errors", design.n, "observation")
     covariance = as_scalar(keywords.read("covariance"))
-    with at("covariance"):
+    written = keywords.written.get("covariance")
+    with (
+        at("covariance"),
+        pointing(*((written, (0, len(written))) if isinstance(written, str) else ("", None))),
+    ):
         if isinstance(covariance, Identity) or exact.is_scalar(covariance):
             covariance = checked_covariance(Matrix(getattr(covariance, "scale", covariance)), 1).at(
                 0

@@ -130,13 +130,12 @@ def statement(model: Model) -> Iterator[Line]:
 def _data(model: Model) -> Iterator[Line]:
     """The columns that a formula uses, where they are few enough to print."""
     design = model.design
-    if design.n > _STATED_ROWS or model.k > 8:
+    if design.n > _STATED_ROWS or len(design.used_columns()) > 8:
         return
-    columns = dict(zip(model.names, model.X.value.columns(), strict=True))
-    columns.pop("Intercept", None)
-    columns |= {design.response or "": design.y, "weight": design.weights}  # type: ignore[dict-item]
-    known = {name: column.entries for name, column in columns.items() if column is not None}
-    yield Table(["row", *known], list(zip(design.numbers, *known.values(), strict=True)))
+    columns = design.used_columns()
+    if design.weights is not None:
+        columns = {**columns, "weight": design.weights.entries}
+    yield Table(["row", *columns], list(zip(design.numbers, *columns.values(), strict=True)))
 
 
 def _errors(model: Model) -> Iterator[Line]:

@@ -91,7 +91,9 @@ def draw(box: Box, *, ascii: bool = False) -> Picture:
 
     match box:
         case b.Letter(letter, accent):
-            return text(letter + (accent if ascii else _MARKS[accent]))
+            return text(
+                letter + accent if ascii else unicodedata.normalize("NFC", letter + _MARKS[accent])
+            )
         case b.Word(word) | b.Digits(word):
             return text(printable(word))
         case b.Sign(sign, role):
