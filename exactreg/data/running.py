@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from operator import add, floordiv, mul
+from operator import floordiv, mul, sub
 from typing import Any
 
 from exactreg.data.columns import Numbers
@@ -39,21 +39,21 @@ def _eliminated(gram: Triangle, quotient: Any) -> Iterator[tuple[Any, Any, int]]
     """det([B y]ᵀW[B y]), det(BᵀWB) and the size of B, a basis of X's columns: RSS is their ratio.
 
     This is Bareiss's elimination, whose divisions are exact. In a Gram matrix a zero pivot has a
-    zero row, so it is passed over.
+    zero row, so putting the last minor in its place passes over it.
     """
     minors, ranks = [1] * len(gram[0][0]), [0] * len(gram[0][0])
     while len(gram) > 1:
         (pivots, *first), *rest = gram
+        ranks = [rank + (p != 0) for rank, p in zip(ranks, pivots, strict=True)]
+        pivots = [p if p != 0 else d for p, d in zip(pivots, minors, strict=True)]
         gram = [
-            [
-                [
-                    quotient(p * a - u * v, d) if p != 0 else a
-                    for p, a, u, v, d in zip(pivots, entry, first[i], across, minors, strict=True)
-                ]
+            [  # (pivot·entry − down·across)/minor
+                list(
+                    map(quotient, map(sub, map(mul, pivots, entry), map(mul, down, across)), minors)
+                )
                 for entry, across in zip(row, first[i:], strict=True)
             ]
-            for i, row in enumerate(rest)
+            for i, (row, down) in enumerate(zip(rest, first, strict=True))
         ]
-        minors = [p if p != 0 else d for p, d in zip(pivots, minors, strict=True)]
-        ranks = list(map(add, ranks, (p != 0 for p in pivots)))
+        minors = pivots
     return zip(gram[0][0], minors, ranks, strict=True)
