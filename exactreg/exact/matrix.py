@@ -16,6 +16,7 @@ from exactreg.exact.elimination import reduce_rows
 from exactreg.exact.hooks import Displayed
 from exactreg.exact.rational import ONE, ZERO, ratio, total, whole
 from exactreg.exact.scalars import Scalar
+from exactreg.exact.symbolic import Symbolic, inner_products
 
 Shape = tuple[int, int]
 Scaled = tuple[fmpz_mat, fmpz]  # integers over one denominator
@@ -288,6 +289,8 @@ class Matrix(Displayed):
             (a, b), (c, d) = self.integers(), other.integers()
             return Matrix._made(shape, None, (a * c, b * d), vector)
         columns = other.T.rows
+        if self.width > 1 and set(map(type, self.entries + other.entries)) <= {Fraction, Symbolic}:
+            return Matrix.of(shape, inner_products(self.rows, columns), vector=vector)
         sums = (
             total(a * b for a, b in zip(row, column, strict=True) if not (_nil(a) or _nil(b)))
             for row in self.rows

@@ -1,11 +1,11 @@
 """Rational functions of symbols, kept in lowest terms so that the zero test is exact."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import comb, gcd, lcm, prod
-from operator import add, sub
+from operator import add, mul, sub
 from typing import Any
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
@@ -55,12 +55,16 @@ def _reduced(names: tuple[str, ...], top: fmpq_mpoly, bottom: fmpq_mpoly) -> "Sy
     return Symbolic(names, top, bottom)
 
 
-def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+def _check_product(a: fmpq_mpoly, b: fmpq_mpoly) -> None:
     degree = int(a.total_degree() + b.total_degree())
     if degree > limits.DEGREE.most or len(a) * len(b) > limits.TERMS.most:
         variables = sum(max(pair) > 0 for pair in zip(a.degrees(), b.degrees(), strict=True))
         limits.DEGREE.check(degree)
         limits.TERMS.check(comb(degree + variables, variables))
+
+
+def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    _check_product(a, b)
     return a * b
 
 
@@ -252,6 +256,37 @@ class Symbolic(Element):
 
         constant, factors = self.factors()
         return sympy.Mul(sympy.Rational(constant), *(polynomial(f) ** k for f, k in factors))
+
+
+def inner_products(rows: Sequence[Sequence[Any]], columns: Sequence[Sequence[Any]]) -> list[Any]:
+    """Each row times each column, on polynomials over one denominator, so each is reduced once."""
+    found = (x._names for line in (*rows, *columns) for x in line if type(x) is Symbolic)
+    names = reduce(_union, dict.fromkeys(found), ())
+    ring = _ring(names)
+
+    def cleared(line: Sequence[Any]) -> tuple[list[Any], fmpq_mpoly]:
+        common = ring.constant(1)
+        parts = [x._in(names) if type(x) is Symbolic else (to_flint(x), None) for x in line]
+        for _, bottom in parts:
+            if bottom is not None and bottom != common and not bottom.is_one():
+                common = _times(common, bottom / common.gcd(bottom))
+        if common.is_one():
+            return [top for top, _ in parts], common
+        return [
+            top * (common if bottom is None else common / bottom) for top, bottom in parts
+        ], common
+
+    left, right = list(map(cleared, rows)), list(map(cleared, columns))
+    zero = ring.constant(0)
+    polynomials = (
+        [x for line, _ in side for x in line if type(x) is fmpq_mpoly] for side in (left, right)
+    )
+    _check_product(
+        *(max(side, key=lambda x: (len(x), x.total_degree()), default=zero) for side in polynomials)
+    )
+    return [
+        _reduced(names, sum(map(mul, a, b), zero), _times(m, n)) for a, m in left for b, n in right
+    ]
 
 
 def _evaluated(terms: tuple[tuple[Monomial, Fraction], ...], values: Mapping[str, Any]) -> Any:

@@ -15,7 +15,7 @@ from exactreg.exact.hooks import text
 from exactreg.linalg.square import negative_direction, require_symmetric
 from exactreg.models.errors_law import VARIANCE, Errors
 from exactreg.models.setting import Givens
-from exactreg.notation import Identity, Name, Named
+from exactreg.notation import Identity, Name, Named, named
 from exactreg.notation.letters import plain_name
 from exactreg.notation.operations import as_scalar, whole_number
 from exactreg.probability.builders import checked_covariance, fixed
@@ -197,7 +197,9 @@ def _with_rows(keywords: Keywords, design: Design, **more: Any) -> Givens:
                 0
             )
         elif covariance is not None:
-            covariance = checked_covariance(keywords.read("covariance", as_matrix), design.n)
+            covariance = checked_covariance(
+                as_matrix(named("V", covariance), keywords.scope).value, design.n
+            )
     if design.is_weighted:
         covariance = partial(_weighted_variances, design)
 

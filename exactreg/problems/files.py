@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -62,6 +63,9 @@ def _parsed(text: str) -> dict[str, Any]:
         lines = text.split("\n")
         line, column = map(int, re.findall(r"\d+", place) or (len(lines), len(lines[-1]) + 1))
         start = sum(len(before) + 1 for before in lines[: line - 1]) + column - 1
+        odd = text[start : start + 1]
+        if not odd.isascii():
+            cause = f"it has the character {unicodedata.name(odd, ascii(odd)).lower()}"
         raise InputError(
             f"line {line} is not valid TOML: {cause[0].lower()}{cause[1:]}",
             'Write key = "value", once for each key. Fractions and matrices need straight quotes '

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count, groupby
+from itertools import groupby
 from typing import Any
 
 from exactreg import exact
@@ -15,7 +15,7 @@ from exactreg.render import equations
 from exactreg.render.boxes import Box, row
 from exactreg.render.breaking import Measure
 from exactreg.render.document import Block, Document, Inline, Section
-from exactreg.render.quoting import lemmas, outcomes, routine
+from exactreg.render.quoting import Memory
 from exactreg.render.terminal_maths import draw
 from exactreg.render.typeset import MOST_DIGITS, Typesetter
 from exactreg.steps import (
@@ -30,7 +30,6 @@ from exactreg.steps import (
     Step,
     Table,
     chain,
-    listing,
     say,
 )
 
@@ -48,7 +47,7 @@ class Layout:
         self.style = Typesetter(stacked=stacked)
         self.citations: dict[Fact, d.Citation] = {}
         self.listed = 0  # how many of the citations have been printed as notes
-        self.derived: dict[Any, str] = {}  # each step so far, and the question that holds it
+        self.memory = Memory()
         self.question = ""
 
     def document(self, document: Document) -> Iterator[Block]:
@@ -77,7 +76,10 @@ class Layout:
 
     def derivation(self, derivation: Derivation) -> Iterator[Block]:
         if self.detail != "answer":
-            yield from self.steps(derivation.steps, self.width)
+            steps = self.memory.abridged(
+                derivation.steps, self.question, fold=self.detail != "full"
+            )
+            yield from self.steps(steps, self.width)
             if derivation.provisos:
                 note = say("These steps divide, so they hold {}.", provided(derivation.provisos))
                 yield d.Paragraph(self.inline(note), "note")
@@ -87,42 +89,11 @@ class Layout:
         if self.detail != "answer":
             yield d.Figures(derivation)
 
-    def steps(self, steps: Sequence[Step], room: int, *, remember: bool = True) -> Iterator[Block]:
-        """What an earlier question derived is quoted from it, not derived again."""
-        laid = [(self.inline(s.sentence), tuple(self.lines(s.lines, room - 4))) for s in steps]
-        keys = [
-            (text, tuple(x.title if type(x) is d.Fold else x for x in body)) for text, body in laid
-        ]
-        origins = [self.derived.get(key) if remember else None for key in keys]
-        if origins and set(origins) == {origins[0]} and origins[0] not in (None, self.question):
-            yield d.Paragraph((f"The steps are those of question {origins[0]}.",))
-            return
-        numbers, known = count(1), lemmas(steps, origins)
-        if cited := [i for i in known if known[i] and origins[i] != self.question]:
-            sources = list(dict.fromkeys(origins[i] for i in cited))
-            opening = say("From question{} {}:", "s" * (len(sources) > 1), listing(sources))
-            body = tuple(self.lines([line for i in cited for line in known[i]], room - 4))
-            yield d.Numbered(next(numbers), self.inline(opening), body)
-        fresh = [i for i, origin in enumerate(origins) if origin is None]
-        folded, results = routine(steps, fresh) if remember and self.detail != "full" else ([], [])
-        if folded:
-            proofs = Aside(say("Their proofs"), tuple(steps[i] for i in folded))
-            body = tuple(self.lines([*results, proofs], room - 4))
-            yield d.Numbered(next(numbers), ("These lemmas are needed.",), body)
-        rest = (i for i in range(len(steps)) if i not in known and i not in folded)
-        for origin, run in groupby(rest, origins.__getitem__):
-            places = list(run)
-            if origin == self.question:
-                continue
-            quoted = origin and outcomes([steps[i] for i in places], steps[places[-1] + 1 :])
-            if quoted:
-                body = tuple(self.lines(quoted, room - 4))
-                yield d.Numbered(next(numbers), (f"From question {origin}:",), body)
-                continue
-            for i in places:
-                yield d.Numbered(next(numbers), *laid[i])
-                if remember:
-                    self.derived.setdefault(keys[i], self.question)
+    def steps(self, steps: Sequence[Step], room: int) -> Iterator[Block]:
+        for number, step in enumerate(steps, 1):
+            yield d.Numbered(
+                number, self.inline(step.sentence), tuple(self.lines(step.lines, room - 4))
+            )
 
     def lines(self, lines: Sequence[Line], room: int) -> Iterator[Block]:
         for kind, run in groupby(lines, type):
@@ -144,7 +115,7 @@ class Layout:
         cited = self.citations
         if not is_open:  # what only a closed fold cites is not listed below the question
             self.citations = dict(cited)
-        body = tuple(self.steps(aside.steps, room - 2, remember=False))
+        body = tuple(self.steps(aside.steps, room - 2))
         self.citations = cited
         return d.Fold(title, body, is_open)
 

@@ -1,17 +1,90 @@
-"""What to quote from steps that an earlier question has already been through."""
+"""What an earlier question derived is quoted from it, and not derived again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
-from exactreg.notation import Node, quantities
+from exactreg.notation import Node, Value, quantities
 from exactreg.render.boxes import Box
 from exactreg.render.typeset import Typesetter
-from exactreg.steps import Aside, Chain, Line, RowMove, Step, equal
+from exactreg.steps import Aside, Chain, Line, RowMove, Step, Table, equal, listing, say, step
 
 _SCREEN = 50  # lines of a proof
 
 
-def outcomes(steps: Sequence[Step], later: Sequence[Step]) -> list[Line]:
+class Memory:
+    """The steps and lines of a document so far, and the question that holds each."""
+
+    def __init__(self) -> None:
+        self._origins: dict[Hashable, str] = {}
+
+    def abridged(self, steps: Sequence[Step], question: str, *, fold: bool) -> list[Step]:
+        """The steps with what was derived before quoted. With `fold`, routine lemmas fold away."""
+        keys = list(map(_printed, steps))
+        origins = list(map(self._origins.get, keys))
+        if steps and len(set(origins)) == 1 and origins[0] is not None:
+            return [step("The steps are those of question {}.", origins[0])]
+        found, known = [], _lemmas(steps, origins)
+        if cited := [i for i in known if known[i]]:
+            found.append(
+                _quotation([origins[i] for i in cited], [x for i in cited for x in known[i]])
+            )
+        fresh = [i for i, origin in enumerate(origins) if origin is None]
+        folded, results = _routine(steps, fresh) if fold else ([], [])
+        if folded:
+            proofs = Aside(say("Their proofs"), tuple(steps[i] for i in folded))
+            found.append(Step(say("These lemmas are needed."), (*results, proofs)))
+        rest = (i for i in range(len(steps)) if i not in known and i not in folded)
+        for origin, run in groupby(rest, origins.__getitem__):
+            places = list(run)
+            if origin and (
+                quoted := _outcomes([steps[i] for i in places], steps[places[-1] + 1 :])
+            ):
+                found.append(_quotation([origin], quoted))
+                continue
+            for i in places:
+                if self._origins.get(keys[i]) != question:  # inner questions may share steps
+                    found.append(self._shortened(steps[i], question))
+                    self._origins.setdefault(keys[i], question)
+        return found
+
+    def _shortened(self, new: Step, question: str) -> Step:
+        """A step in which a line that an earlier question worked out keeps only its result."""
+
+        def line(old: Line) -> Line:
+            is_worked = isinstance(old, Chain) and _is_equation(old) and len(old.links) > 1
+            is_old = is_worked and self._origins.setdefault(_printed(old), question) != question
+            return _without_working(old) if is_old and len(new.lines) > 2 else old
+
+        return new._replace(lines=tuple(map(line, new.lines)))
+
+
+def _quotation(origins: Sequence[str | None], lines: list[Line]) -> Step:
+    sources = list(dict.fromkeys(origins))
+    return Step(
+        say("From question{} {}:", "s" * (len(sources) > 1), listing(sources)), tuple(lines)
+    )
+
+
+def _printed(part: Any) -> Hashable:
+    """Equal for two parts of derivations that print alike."""
+    match part:
+        case Step():
+            return _printed((part.sentence, part.lines))
+        case Chain():
+            return _printed((part.first, part.links))
+        case Aside():
+            return _printed(part.title)
+        case Table():
+            return _printed((*part.header, len(part.rows), *map(tuple, part.rows[:60])))
+        case Node():
+            return _label(part)
+        case tuple():
+            return tuple(map(_printed, part))
+    return part if isinstance(part, str | int | None) else _label(Value(part))
+
+
+def _outcomes(steps: Sequence[Step], later: Sequence[Step]) -> list[Line]:
     """The last result and those that `later` steps use. Nothing, if repeating reads better."""
     lines = [line for step in steps for line in step.lines]
     is_short = len(lines) <= 2 and not any(isinstance(line, Aside) for line in lines)
@@ -23,7 +96,7 @@ def outcomes(steps: Sequence[Step], later: Sequence[Step]) -> list[Line]:
     return list(map(_without_working, needed or results[-1:]))
 
 
-def lemmas(steps: Sequence[Step], origins: Sequence[str | None]) -> dict[int, list[Line]]:
+def _lemmas(steps: Sequence[Step], origins: Sequence[str | None]) -> dict[int, list[Line]]:
     """For each step of a proof that was made before: its result, if anything new rests on it."""
     used = {use for step in steps for use in step.uses or ()}
     fresh = (step for step, origin in zip(steps, origins, strict=True) if origin is None)
@@ -35,7 +108,7 @@ def lemmas(steps: Sequence[Step], origins: Sequence[str | None]) -> dict[int, li
     }
 
 
-def routine(steps: Sequence[Step], fresh: Sequence[int]) -> tuple[list[int], list[Line]]:
+def _routine(steps: Sequence[Step], fresh: Sequence[int]) -> tuple[list[int], list[Line]]:
     """The deepest lemmas of a long proof, to be folded away, and the results that the rest use."""
     used = {use for step in steps for use in step.uses or ()}
     shown = [i for i in fresh if steps[i].sentence not in used]
