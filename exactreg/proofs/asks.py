@@ -151,7 +151,7 @@ def _statement(whole: ScopedArg) -> Work:
 @arithmetic.expression.overload(_is_any_size)
 def _expression(whole: ScopedArg) -> Result:
     quantity, scope = whole
-    start = partial(questions.simplified, quantity.value, scope)
+    start = partial(questions.simplified, quantity, scope)
     return questions.Simplified(
         arithmetic.expression, {"whole": quantity}, [quantity], scope, start
     )

@@ -228,7 +228,10 @@ class Reasoning:
         if excess != 1:
             raise Failed(say(_MISSCALED, excess))
         self.note(
-            "Each chi-square is divided by its degrees of freedom, and the scales cancel {}.",
+            "The ratio is that of the chi-squares from {} and {}, each over its degrees of "
+            "freedom, so it is F {}.",
+            top.tree,
+            bottom.tree,
             facts.F_RATIO,
         )
         reply: Reply = law_answer("F", [above.df, below.df], self.value(above.noncentrality))
@@ -242,7 +245,7 @@ class Reasoning:
         if not above.is_linear or not above.B.poly:
             raise Failed(say("the numerator {} is not a normal variable", top.tree))
         self.note(
-            "The numerator is linear in a normal vector, so it is normal {}.", facts.NORMAL_LINEAR
+            "{} is linear in a normal vector, so it is normal {}.", top.tree, facts.NORMAL_LINEAR
         )
         mean, variance = self.moment(Mean.of(top)), self.moment(Covariance.of(top))
         below = self.central(_product([(e, p) for e, p in rooted if random_in(e.letters)]))
@@ -252,8 +255,10 @@ class Reasoning:
             say("what is under the root is not unbiased for the variance of the numerator"),
         )
         self.note(
-            "What is under the root is the variance of the numerator, times that chi-square over "
-            "its degrees of freedom {}.",
+            "Under the root is the variance of {}, times the chi-square from {} over its degrees "
+            "of freedom. So the ratio is t {}.",
+            top.tree,
+            below.form.whole.tree,
             facts.T_RATIO,
         )
         shift = mean

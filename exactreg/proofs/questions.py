@@ -112,7 +112,12 @@ def yes_or_no(statement: Statement, scope: Scope, label: str) -> Work:
     yield from quietly(theory, verdict.steps)
 
 
-def simplified(whole: Expression, scope: Scope) -> Work:
+def simplified(quantity: Named[Any], scope: Scope) -> Work:
+    whole: Expression = quantity.value
+    if quantity.source is not None:  # a field of an answer, such as a law's noncentrality
+        yield title("{}", quantity.source.title)
+        yield answer(quantity)
+        return
     theory = Theory.of(scope, whole)
     with provisos.ignored():
         simplest = Search(theory).simplest(whole)

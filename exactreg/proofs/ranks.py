@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from exactreg.exact import Scalar, provisos
+from exactreg.exact import Scalar, Symbolic, provisos
 from exactreg.notation import call, combination, node, sum_of
 from exactreg.proofs import facts as more
 from exactreg.proofs.expression import Expression, block_matrix, product_of
@@ -49,6 +49,7 @@ class Reduction(NamedTuple):
     taken: tuple[Expression, ...] = ()
 
 
+_MOST_DEGREE = 12
 _DECLARED, _EVIDENT = say("as declared"), say("by inspection")
 
 
@@ -59,11 +60,22 @@ def undetermined(e: Expression) -> Ranked:
 def rank_of(theory: "Theory", e: Expression) -> Ranked:
     """By the first rule that leads to a number, or else the first that leads anywhere."""
     found = []
-    for ranked in _ways(theory, e):
+    for ranked in () if any(map(_is_unwieldy, e.poly.terms.values())) else _ways(theory, e):
         if ranked.value.constant is not None:
             return ranked
         found.append(ranked)
     return found[0] if found else undetermined(e)
+
+
+def _is_unwieldy(coefficient: Scalar) -> bool:
+    """Elimination and Gram matrices double degrees, and lead nowhere once those are high."""
+    parts = (
+        (coefficient.numerator, coefficient.denominator)
+        if isinstance(coefficient, Symbolic)
+        else ()
+    )
+    leading = (part.terms()[0][0] for part in parts if isinstance(part, Symbolic))
+    return any(sum(power for _, power in monomial) > _MOST_DEGREE for monomial in leading)
 
 
 def _ways(theory: "Theory", e: Expression) -> Iterator[Ranked]:
@@ -139,6 +151,7 @@ def _of_product(theory: "Theory", e: Expression) -> Iterator[Reduction]:
             why, full = say("a Gram matrix {}", more.GRAM_RANK), has_rank(theory, W, 0)
             basis = (sign, full) if full else (sign,)
             yield Reduction(why, (B if full else W * B,), basis=basis)
+            break
     for cut in range(1, len(factors)):
         left, right = product_of(factors[:cut]), product_of(factors[cut:])
         for outer, rest, side in ((left, right, 1), (right, left, 0)):

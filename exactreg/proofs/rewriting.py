@@ -316,6 +316,7 @@ class Rewriter:
         return self.normal(self.unfolded(name.poly, [name]))
 
     def equal(self, a: Poly, b: Poly) -> bool:
+        self.spend(len(a.terms) + len(b.terms))
         return a == b or (a.shape == b.shape and not self.normal(self.normal(a) - self.normal(b)))
 
 

@@ -38,6 +38,7 @@ from exactreg.result import Scope
 from exactreg.steps import Prose, say
 
 T = TypeVar("T")
+_SUBQUESTIONS = 150  # about ranks and signs, in answering one
 
 
 class Answer(NamedTuple):
@@ -60,6 +61,7 @@ class Theory(Rewriter):
         self.lemmas: dict[Term, Rule | None] = {}
         self.restated: dict[Letter, Equality | None] = {}
         self.degree = 0  # the highest moment that has been asked for
+        self._depth = self._asked = 0
         self._found: dict[Any, Any] = {}
 
     @staticmethod
@@ -264,13 +266,18 @@ class Theory(Rewriter):
         return self.equal(normal * normal, normal)
 
     def _once(self, key: Any, find: Callable[[], T], meanwhile: Callable[[], T]) -> T:
-        """Remembered. A question that leads back to itself gets no answer there."""
+        """Remembered. A question that leads back to itself, or too far afield, gets no answer."""
         if key not in self._found:
+            self._asked = self._asked + 1 if self._depth else 0
+            if not isinstance(key, Mean | Covariance) and self._asked > _SUBQUESTIONS:
+                return meanwhile()
             self.spend(10)
             self._found[key] = meanwhile()
+            self._depth += 1
             try:
                 found = find()
             finally:
+                self._depth -= 1
                 self._found.pop(key, None)
             self._found[key] = found
         known: T = self._found[key]
