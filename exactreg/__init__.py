@@ -6,7 +6,7 @@ Every ask is a function here and a method of `LinearModel`: `xr.rref(A)`, `model
 from collections.abc import Iterable
 from typing import Any
 
-from exactreg.errors import InputError, Undefined, nearest
+from exactreg.errors import InputError, Undefined
 from exactreg.exact import AffineSet, Approx, Matrix, Record
 from exactreg.models import LinearModel
 from exactreg.problems import ASKS, Problem, load
@@ -41,9 +41,7 @@ def __getattr__(name: str) -> Any:
         return getattr(grading, name)
     if name in ASKS:
         return ASKS[name]
-    remedy = (
-        "" if name.startswith("_") else nearest(name, __dir__(), "The reference lists every ask.")
-    )
+    remedy = "" if name.startswith("_") else ASKS.suggestion(name, __dir__())
     raise AttributeError(f"exactreg has no {name}. {remedy}")
 
 

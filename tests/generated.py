@@ -22,8 +22,10 @@ def asks_page():
         for topic, rows in topics.items()
     )
     opening = (
-        "# Asks\n\nArguments in square brackets are optional. A test gives a record of `statistic`, "
-        "`df` and `p`. The\n[reference](reference.md) says how to write values, models, functions `f` "
+        "# Asks\n\nArguments in square brackets are optional. A test gives a record of "
+        "`statistic`, "
+        "`df` and `p`. The\n[reference](reference.md) says how to write values, models, functions "
+        "`f` "
         "and equations."
     )
     return "\n\n".join([opening, *tables]) + "\n"

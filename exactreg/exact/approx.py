@@ -84,6 +84,11 @@ class Approx(Element):
     def __float__(self) -> float:
         return float(self.digits())
 
+    def __round__(self, places: int | None = None) -> Any:
+        """For display, so a float."""
+        rounded = round(Fraction(self.digits(30)), places or 0)
+        return int(rounded) if places is None else float(rounded)
+
     def __format__(self, specification: str) -> str:
         from exactreg.exact.decimals import significant
 

@@ -44,7 +44,7 @@ def scalar(value: Any) -> Scalar:
         return scalar(value.item() if value.dtype.kind in "bO" else value[()])
     if getattr(value, "shape", None) == (1, 1):
         return scalar(value[0, 0])
-    found = "a vector or matrix" if hasattr(value, "__len__") else f"{value!r:.40}"
+    found = "a vector or matrix" if hasattr(value, "shape") else f"a {type(value).__name__}"
     raise InputError(f"a number is needed here, not {found}", "Write it like 3, 1.25 or 5/4.")
 
 

@@ -61,7 +61,7 @@ def _entry(
 
 
 def sum_of_products(*factors: Factor, zero: str = "it divides by zero") -> Scalar:
-    """Unlike fractions add up to as many digits as they have together, so a long sum is certified."""
+    """A sum of unlike fractions has as many digits as they all have, so a long one is certified."""
     if not all(vector.has_one_denominator for vector, _ in factors):
         return total([*product(*factors, zero=zero).entries, Fraction(0)])
     tops, bottoms, scale = _integers(factors)

@@ -153,8 +153,12 @@ class Surd(Element):
             )
         )
 
+    @property
+    def has_symbolic_root(self) -> bool:
+        return any(isinstance(radicand, Symbolic) for radicand, _ in self.terms)
+
     def require_decidable(self) -> None:
-        if len(self.terms) > 1 and any(isinstance(r, Symbolic) for r, _ in self.terms):
+        if len(self.terms) > 1 and self.has_symbolic_root:
             raise InputError(
                 f"it cannot be decided whether {self} is 0",
                 "Give the root a symbol of its own, or give the symbols values.",

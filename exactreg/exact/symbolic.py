@@ -261,7 +261,7 @@ class Symbolic(Element):
 def inner_products(rows: Sequence[Sequence[Any]], columns: Sequence[Sequence[Any]]) -> list[Any]:
     """Each row times each column, on polynomials over one denominator, so each is reduced once."""
     found = (x._names for line in (*rows, *columns) for x in line if type(x) is Symbolic)
-    names = reduce(_union, dict.fromkeys(found), ())
+    names: tuple[str, ...] = reduce(_union, dict.fromkeys(found), ())
     ring = _ring(names)
 
     def cleared(line: Sequence[Any]) -> tuple[list[Any], fmpq_mpoly]:

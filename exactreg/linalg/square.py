@@ -12,7 +12,7 @@ from exactreg.linalg.elimination import Tableau, by_hand, unknowns
 from exactreg.notation import Name, Value, call, combination, define, named, sum_of
 from exactreg.notation.tree import Product
 from exactreg.result import MatrixArg, Work, answer, ask, introduced, title, undefined
-from exactreg.steps import chain, conclude, equal, facts, given, listing, step
+from exactreg.steps import chain, conclude, count, equal, facts, given, listing, step
 
 _SQUARES_BY_HAND = 8  # the most variables whose squares are completed on the page
 
@@ -233,9 +233,7 @@ def definiteness(A: MatrixArg) -> Work:
                 w.T * A * w, "=", w.value.dot(A.value @ w.value), ">" if sign > 0 else "<", 0
             )
     elif unknown:
-        yield conclude(
-            "It is positive definite exactly when there are {} weights, all positive.", size
-        )
+        yield conclude("The signs of the {} decide it.", count(len(found), "weight"))
     elif len(found) < size:
         v = named("v", exact.null_basis(symmetric)[0])
         yield step(

@@ -140,10 +140,11 @@ def solve(A: MatrixArg, b: VectorArg) -> Work:
     """Every solution of Ax = b, as a point plus directions; the empty set if there is none."""
     A = conforming(A, b)
     solutions = exact.solution_set(A.value, b.value)
-    x = Name("x")
+    taken = {name.rstrip("0123456789") for name in A.value.symbols + b.value.symbols}
+    x = Name(next(letter for letter in "xzuvw" if letter not in taken))
     yield title("Solve {}", equal(A * x, b, status="definition"))
     yield answer(named(x, solutions), shown=lambda: [set_line(x, solutions)])
-    yield from solving(A, b, unknowns("x", A.value.width), solutions)
+    yield from solving(A, b, unknowns(x.text, A.value.width), solutions)
     if solutions.point is None:
         yield conclude("The system is inconsistent: it has no solution.")
     elif not solutions.directions:

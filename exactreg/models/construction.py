@@ -58,13 +58,8 @@ class Keywords:
 
     def vector(self, key: str, size: int, each: str) -> Matrix | None:
         found: Matrix | None = self.read(key, as_vector)
-        if found is not None and found.height != size:
-            with at(key):
-                raise InputError(
-                    f"it has {count(found.height, 'entry', 'entries')}, but there "
-                    f"{'is' if size == 1 else 'are'} {count(size, *each.split('|'))}",
-                    "Give one entry for each.",
-                )
+        if found is not None:
+            _require_size(found, key, size, each)
         return found
 
     def names(self, k: int) -> tuple[str, ...]:
@@ -84,6 +79,13 @@ class Keywords:
                     "Give one for each column.",
                 )
             return names
+
+
+def _require_size(vector: Matrix, key: str, size: int, each: str) -> None:
+    if vector.height != size:
+        with at(key):
+            cause = f"it has {count(vector.height, 'entry', 'entries')}, but needs {size:,}"
+            raise InputError(cause, f"Give one for each {each}.")
 
 
 def read_givens(written: Mapping[str, Any], scope: Scope) -> Givens:
@@ -132,7 +134,7 @@ def _by_matrix(keywords: Keywords) -> Givens:
     X = keywords.read("X", as_matrix)
     X = (X.as_vector() if X.is_vector else X).as_matrix()
     limits.SIDE.check(X.width, "Use fewer columns.")
-    y, weights = (keywords.vector(key, X.height, "row of X|rows of X") for key in ("y", "weights"))
+    y, weights = (keywords.vector(key, X.height, "row of X") for key in ("y", "weights"))
     names = keywords.names(X.width)
     with at("weights" if weights else ""):
         return _with_rows(keywords, Design.from_matrix(X, y, names, weights))
@@ -159,6 +161,10 @@ def _by_formula(keywords: Keywords) -> Givens:
     design = Design.from_formula(
         written["formula"], data, written.get("coding", "treatment"), weights
     )
+    if not design.names:
+        raise InputError(
+            "the formula leaves no term to fit", "Add one, or write y ~ 1 for the mean."
+        )
     return _with_rows(keywords, design)
 
 
@@ -185,31 +191,41 @@ def _column(column: Any, scope: Scope) -> Any:
 
 
 def _with_rows(keywords: Keywords, design: Design, **more: Any) -> Givens:
-    stated = keywords.vector("errors", design.n, "observation")
-    covariance = as_scalar(keywords.read("covariance"))
-    written = keywords.written.get("covariance")
-    with (
-        at("covariance"),
-        pointing(*((written, (0, len(written))) if isinstance(written, str) else ("", None))),
-    ):
-        if isinstance(covariance, Identity) or exact.is_scalar(covariance):
-            covariance = checked_covariance(Matrix(getattr(covariance, "scale", covariance)), 1).at(
-                0
-            )
-        elif covariance is not None:
-            covariance = checked_covariance(
-                as_matrix(named("V", covariance), keywords.scope).value, design.n
-            )
-    if design.is_weighted:
-        covariance = partial(_weighted_variances, design)
-
     def mean_of(i: int) -> Scalar:
         return design.row(i).dot(Matrix.vector(exact.symbols(*design.names)))
 
-    errors = Errors(
-        lambda: design.numbers, mean_of, stated, VARIANCE if covariance is None else covariance
+    if (stated := keywords.read("errors", as_vector)) is not None:
+        stated = _kept(stated, design)
+        _require_size(stated, "errors", design.n, "observation")
+    covariance = (
+        partial(_weighted_variances, design)
+        if design.is_weighted
+        else _covariance(keywords, design)
     )
+    errors = Errors(lambda: design.numbers, mean_of, stated, covariance)
     return Givens(design.names, errors, design, **more)
+
+
+def _kept(matrix: Matrix, design: Design) -> Matrix:
+    """Errors or a covariance may be given for every row of the data, dropped ones too."""
+    if not design.notes or matrix.height == design.n or matrix.height < design.numbers[-1]:
+        return matrix
+    rows = [number - 1 for number in design.numbers]
+    return matrix.take(rows, rows if matrix.width == matrix.height else None)
+
+
+def _covariance(keywords: Keywords, design: Design) -> Any:
+    """A matrix, or the variance that multiplies I."""
+    if (covariance := as_scalar(keywords.read("covariance"))) is None:
+        return VARIANCE
+    source = keywords.written["covariance"]
+    source = source if isinstance(source, str) else ""
+    with at("covariance"), pointing(source, (0, len(source))):
+        if isinstance(covariance, Identity) or exact.is_scalar(covariance):
+            variance = getattr(covariance, "scale", covariance)
+            return checked_covariance(Matrix(variance), 1).at(0)
+        matrix = as_matrix(named("V", covariance), keywords.scope).value
+        return checked_covariance(_kept(matrix, design), design.n)
 
 
 def _weighted_variances(design: Design) -> Matrix:
@@ -228,7 +244,7 @@ def _by_products(keywords: Keywords) -> Givens:
                 "Check the figures.",
             )
     Xty, yty = (
-        keywords.vector("Xty", XtX.height, "row of XtX|rows of XtX"),
+        keywords.vector("Xty", XtX.height, "row of XtX"),
         keywords.read("yty", as_number),
     )
     intercept = keywords.written.get("intercept")
@@ -242,7 +258,7 @@ def _by_products(keywords: Keywords) -> Givens:
         )
     if Xty is not None and yty is not None:
         rss = yty - Xty.dot(exact.generalized_inverse(XtX) @ Xty)
-        if exact.sign(rss) == -1:
+        if exact.sign(rss) == -1 or (exact.is_real(rss) and rss != 0 and n == XtX.rank()):
             raise InputError(
                 f"no data have these cross-products: they make RSS = {text(rss)}",
                 "Check yty, or give more digits.",

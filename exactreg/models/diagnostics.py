@@ -103,8 +103,9 @@ def standardized_residuals(model: Model) -> Work:
         lambda e, h, s2: _signed_roots(e, _squared_standardized(model, e, h, s2)),
         lambda e, h: e / call("sqrt", model.s2 * (1 - h)),
         step(
-            "A residual has variance $sigma^2 (1 - h_ii)$. Divide it by the root of that, with "
-            "$s^2$ for $sigma^2$."
+            "A residual{} has variance $sigma^2 (1 - h_ii)$. Divide it by the root of that, with "
+            "$s^2$ for $sigma^2$.",
+            " times the root of its weight" * model.is_weighted,
         ),
     )
 

@@ -36,8 +36,11 @@ class Errors:
         self.response = cache(self._response)
         for i, entry in enumerate(stated.entries if stated else ()):
             if hasattr(entry, "called"):
-                entry.called(f"epsilon{i + 1}", weak=True)
+                entry.called(self._name(i), weak=True)
         name_anonymous(stated)
+
+    def _name(self, i: int) -> str:
+        return f"epsilon{self._numbers()[i]}"
 
     def _size(self) -> int:
         return len(self._numbers())
@@ -87,7 +90,7 @@ class Errors:
     @remembered
     def _source(self) -> Moments:
         zero = Matrix.filled((self._size(), 1), 0, vector=True)
-        return Moments(zero, self.spread, is_normal=False, letter="epsilon")
+        return Moments(zero, self.spread, is_normal=False, name=self._name)
 
     def error(self, i: int) -> Scalar:
         return self.stated.at(i) if self.stated is not None else self._source.coordinate(i).variable

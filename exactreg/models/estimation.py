@@ -10,8 +10,9 @@ from exactreg.models import fitting
 from exactreg.models.functions import Function, FunctionArg, function_of, not_estimable
 from exactreg.models.model import Model
 from exactreg.notation import Name, Named, Value, call, combination, define, named, sum_of
+from exactreg.notation.tree import Sum
 from exactreg.probability.expectation import mean
-from exactreg.probability.moments import VariableArg
+from exactreg.probability.moments import PlainArg
 from exactreg.probability.variables import (
     atoms_in,
     is_linear,
@@ -98,6 +99,12 @@ def estimable(model: Model, f: FunctionArg) -> Work:
         a = weights_on_y(model, f)
         yield step("Take {}.", given(a))
         yield reproducing(model, a, f)
+        if model.errors.mean is not None:
+            yield conclude(
+                "Yes, as far as the design goes; but these errors do not have mean 0, which may "
+                "bias it."
+            )
+            return
         form = linear_form(model, a.value, f.constant)
         yield conclude(
             "Yes. $E(a'Y) = a'X beta = c'beta$, so {} is unbiased for {}.", form, f.label
@@ -208,8 +215,9 @@ def estimator(model: Model, f: FunctionArg) -> Work:
     yield answer(form)
     yield from fitting.gram_and_G(model)
     yield step(
-        "The estimator is {}, which is $a'Y$ for these weights. Here {}.",
+        "The estimator is {}{}. Its weights on $Y$ are $a$, and here {}.",
         f.c.T * model.G * model.inner(model.X, model.Y),
+        " plus a constant" * isinstance(form.formula, Sum),
         given(f.c),
     )
     yield derive(a)
@@ -268,7 +276,7 @@ def _under_restrictions(model: Model, value: Scalar) -> Scalar:
 
 
 @ask("Estimation")
-def bias(model: Model, form: VariableArg, f: FunctionArg) -> Work:
+def bias(model: Model, form: PlainArg, f: FunctionArg) -> Work:
     """E(form) − f, for an estimator such as `(Y1 + Y2)/2`."""
     quantity, steps = _bias(model, form, f)
     yield title("Bias of {} for {}", form, f.label)
@@ -277,7 +285,7 @@ def bias(model: Model, form: VariableArg, f: FunctionArg) -> Work:
 
 
 @ask("Estimation")
-def unbiased(model: Model, form: VariableArg, f: FunctionArg) -> Work:
+def unbiased(model: Model, form: PlainArg, f: FunctionArg) -> Work:
     """Whether E(form) = f for every β."""
     quantity, steps = _bias(model, form, f)
     gap = quantity.value

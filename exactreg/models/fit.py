@@ -13,7 +13,7 @@ from exactreg.models.model import Model
 from exactreg.notation import Name, Value, combination, define, named, scaled, sum_of
 from exactreg.probability.sources import split_scale
 from exactreg.result import AnyArg, Steps, Work, answer, ask, title, undefined
-from exactreg.steps import Table, conclude, count, derive, equal, facts, given, step
+from exactreg.steps import Table, conclude, count, derive, equal, given, say, step
 
 Route = Literal["elimination", "inverse"]
 
@@ -45,7 +45,9 @@ def solutions(
     if has_square and method in (None, "square"):
         yield from _completing_the_square(model, also=method is None)
     if not found.directions:
-        yield conclude("The columns of $X$ are independent, so this is the only solution.")
+        yield conclude(
+            "The columns of {} are independent, so this is the only solution.", model.free_columns
+        )
         return
     shortest = named("b̃", found.point)
     yield step(
@@ -60,9 +62,9 @@ def solutions(
         yield given(shortest)
     yield from (equal(v.T * shortest, 0) for v in directions[:4])
     yield conclude(
-        "$X$ has {} but rank {}, so the solutions form {}. All of them give the same fitted "
+        "{} has {} but rank {}, so the solutions form {}. All of them give the same fitted "
         "values and residuals.",
-        count(model.k, "column"), model.r.value, shape_of(found),
+        model.free_columns, count(model.fit.gram.width, "column"), model.r.value, shape_of(found),
     )  # fmt: skip
 
 
@@ -111,7 +113,7 @@ def coefficients(model: Model, method: Route | None = None) -> Work:
         )
         v, X = named("v", directions[0]), model.X if not model.X.large else model.XtX
         yield step(
-            "{} has {} but rank {}. Take {}.", X, count(model.k, "column"), model.r.value, given(v)
+            "Take {}{}.", given(v), ", which the restrictions allow" * bool(model.restriction)
         )
         yield equal(X * v, 0)
         yield conclude("Adding any multiple of $v$ to a solution changes no fitted value.")
@@ -133,15 +135,11 @@ def fitted(model: Model) -> Work:
     yield title("Fitted values")
     yield fitting.per_observation(model, model.fitted, "fitted")
     yield from fitting.the_fit(model)
-    yield (
-        step(
-            "Multiply by $X$, which gives the projection of {} onto its column space {}.",
-            model.y,
-            facts.NORMAL_EQUATIONS,
-        )
-        if model.restriction is None
-        else step("Multiply by $X$.")
-    )
+    if model.restriction is None:
+        projection = say("the projection of {} onto its column space{}", model.y, model.metric_note)
+        yield step("Multiply by $X$, which gives {} {}.", projection, fitting.fitting_fact(model))
+    else:
+        yield step("Multiply by $X$.")
     yield derive(model.fitted)
 
 
@@ -159,7 +157,10 @@ def residuals(model: Model) -> Work:
         and not model.is_large
         and not (model.is_weighted and model.W.large)
     ):
-        yield step("As they must be, the residuals are orthogonal to the columns of $X$.")
+        yield step(
+            "As they must be, the residuals are orthogonal to the columns of $X${}.",
+            model.metric_note,
+        )
         yield equal(model.inner(model.X, model.residuals), 0)
 
 
@@ -243,11 +244,10 @@ def adjusted_r_squared(model: Model) -> Work:
 def gls(model: Model) -> Any:
     """The model refitted by generalized least squares, with W the inverse of its covariance.
 
-    A factor σ² in the covariance is left out of W, and s² estimates it.
+    A factor σ² in the covariance is left out of W, and s² estimates it. Under a multiple of I,
+    nothing changes.
     """
-    if model.is_weighted or (
-        model.errors.is_scalar and model.errors.spread == exact.symbol("sigma") ** 2
-    ):
+    if model.is_weighted or model.errors.is_scalar:
         return model
     V = split_scale(model.errors.covariance)[1]
     try:

@@ -8,11 +8,13 @@ from exactreg.exact import Matrix, Scalar
 from exactreg.linalg.elimination import by_hand
 from exactreg.linalg.inverses import by_submatrix, inverting
 from exactreg.linalg.systems import solving
+from exactreg.models.errors_law import VARIANCE
 from exactreg.models.model import Model
 from exactreg.notation import Name, Named, Value, call, define, lazily, named, sum_of
+from exactreg.probability.sources import split_scale
 from exactreg.result import Steps, answer
 from exactreg.result.work import Reply
-from exactreg.steps import Table, aside, derive, equal, facts, given, say, step
+from exactreg.steps import Fact, Table, aside, derive, equal, facts, given, say, step
 from exactreg.steps.chains import PRINTED_TERMS
 
 
@@ -65,7 +67,7 @@ def per_observation(model: Model, quantity: Named[Matrix], heading: Any) -> Repl
         return [Table(["observation", heading], rows, sized=True)]
 
     is_plain = len(numbers) <= 8 and numbers[-1] == len(numbers)
-    return answer(quantity, shown=None if is_plain else table)._replace(numbers=numbers)
+    return answer(quantity, shown=None if is_plain else table)
 
 
 class _Rows(Sequence[Any]):
@@ -89,16 +91,12 @@ def sums(model: Model, *quantities: Named[Any]) -> Steps:
 
 def normal_equations(model: Model) -> Steps:
     system = equal(model.XtX * Name("b"), model.Xty, status="definition")
-    if model.is_weighted:
-        yield step(
-            "Least squares in the metric $W$ solves the normal equations {} {}.",
-            system,
-            facts.AITKEN,
-        )
-    else:
-        yield step(
-            "Least squares solves the normal equations {} {}.", system, facts.NORMAL_EQUATIONS
-        )
+    yield step(
+        "Least squares{} solves the normal equations {} {}.",
+        model.metric_note,
+        system,
+        fitting_fact(model),
+    )
     yield from sums(model, model.XtX, model.Xty)
 
 
@@ -106,7 +104,11 @@ def solving_for_b(model: Model, method: str | None = None) -> Steps:
     """The steps to one least-squares solution."""
     b = model.b
     if not model.is_observed and model.design.n > 12:
-        yield step("Least squares solves the normal equations {}.", facts.NORMAL_EQUATIONS)
+        yield step(
+            "Least squares{} solves the normal equations {}.",
+            model.metric_note,
+            fitting_fact(model),
+        )
         yield equal(b, b.formula, status="definition")
     elif method is None and model.is_observed and (line := as_line(model)):
         yield from _line(model, line)
@@ -158,22 +160,22 @@ def _line(model: Model, line: Line) -> Steps:
 
 def _restricted(model: Model) -> Steps:
     assert model.restriction is not None
-    C, d, start, N = map(named, ("C", "d", "b_0", "N"), model.restriction)
-    yield step("The restrictions $C beta = d$ leave $beta = b_0 + N gamma$, with $gamma$ free.")
-    yield from map(given, (C, d, start))
-    if not N.value.width:
+    L, g, start, B = map(named, ("L", "g", "b_0", "B"), model.restriction)
+    yield step("The restrictions $L beta = g$ leave $beta = b_0 + B gamma$, with $gamma$ free.")
+    yield from map(given, (L, g, start))
+    if not B.value.width:
         yield say("Nothing is left free, so that is the fit.")
         return
-    yield given(N)
-    gram = define(None, N.T * model.XtX * N)
-    right = define(None, N.T * (model.Xty - model.XtX * start))
+    yield given(B)
+    gram = define(None, B.T * model.XtX * B)
+    right = define(None, B.T * (model.Xty - model.XtX * start))
     gamma = named("γ̂", exact.generalized_inverse(Matrix(gram.value)) @ Matrix(right.value))
-    yield step("Fit $gamma$ by its own normal equations {}.", facts.NORMAL_EQUATIONS)
+    yield step("Fit $gamma$ by its own normal equations {}.", fitting_fact(model))
     yield from sums(model, model.XtX, model.Xty)
     yield from map(given, (gram, right, gamma))
     yield equal(gram * gamma, right)
     yield step("Go back to $beta$.")
-    yield derive(model.b, start + N * gamma)
+    yield derive(model.b, start + B * gamma)
 
 
 def finding_G(model: Model) -> Steps:
@@ -181,9 +183,9 @@ def finding_G(model: Model) -> Steps:
     G, XtX = model.G, model.XtX
     if model.restriction is not None:
         yield step(
-            "With the restrictions written $beta = b_0 + N gamma$, let $G$ be $N$ times a "
-            "generalized inverse of {} times $N'$.",
-            Name("N").T * XtX * Name("N"),
+            "With the restrictions written $beta = b_0 + B gamma$, let $G$ be $B$ times a "
+            "generalized inverse of {} times $B'$.",
+            Name("B").T * XtX * Name("B"),
         )
         yield given(G)
     elif model.is_full_rank:
@@ -235,12 +237,33 @@ def the_fit(model: Model, *also: Named[Any]) -> Steps:
     yield aside("The fit", working)
 
 
+def _scale(model: Model) -> Scalar:
+    spread = model.errors.spread
+    return split_scale(spread)[0] if isinstance(spread, Matrix) else spread
+
+
+def fitting_fact(model: Model) -> Fact:
+    return facts.AITKEN if model.is_weighted else facts.NORMAL_EQUATIONS
+
+
 def estimating_variance(model: Model) -> Steps:
     yield from the_fit(model, model.rss)
-    yield step(
-        "Estimate $sigma^2$, with {} observations and rank {} {}.",
-        given(model.n), given(model.r), facts.UNBIASED_VARIANCE,
-    )  # fmt: skip
+    sizes = say("with {} observations and rank {}", given(model.n), given(model.r))
+    if model.errors.mean is not None or not (model.is_weighted or model.errors.is_scalar):
+        yield step(
+            "Divide by the degrees of freedom, {}. With these errors that need not be unbiased for "
+            "anything.",
+            sizes,
+        )
+    elif (model.givens.design and model.design.is_weighted) or _scale(model) == VARIANCE:
+        yield step("Estimate $sigma^2$, {} {}.", sizes, facts.UNBIASED_VARIANCE)
+    else:
+        yield step(
+            "Let $sigma^2$ now stand for the scale of the covariance, as if it were unknown, and "
+            "estimate it, {} {}.",
+            sizes,
+            facts.UNBIASED_VARIANCE,
+        )
     yield derive(model.s2)
 
 

@@ -20,7 +20,7 @@ from exactreg.models.model import Model
 from exactreg.notation import Name, Named, Value, call, define, lazily, named
 from exactreg.probability.sources import split_scale
 from exactreg.result import Steps, Work, answer, ask, title, undefined
-from exactreg.steps import chain, conclude, derive, equal, facts, given, listing, step
+from exactreg.steps import Prose, chain, conclude, derive, equal, facts, given, listing, say, step
 
 
 def _ordinary(model: Model) -> Model:
@@ -72,9 +72,24 @@ def _premises(model: Model) -> Steps:
 
 
 def _leftover(model: Model, vectors: Matrix) -> Matrix:
-    """The part of V·vectors that is outside the column space of X."""
-    X, spread = model.X.value, model.errors.spread_out(vectors)
-    return spread - X @ (model.G.value @ (X.T @ spread))
+    """The part of V·vectors that is outside the span of the columns of X and the errors' mean."""
+
+    def residual(matrix: Matrix) -> Matrix:
+        return matrix - model.X.value @ (model.G.value @ (model.X.value.T @ matrix))
+
+    rest = residual(model.errors.spread_out(vectors))
+    if model.errors.mean is None or (mu := residual(model.errors.mean)).is_zero:
+        return rest
+    return Matrix(rest - mu @ (mu.T @ rest) / mu.dot(mu))
+
+
+def _allowed(model: Model) -> Prose:
+    """Where Va must lie. A mean in the errors is one more column to be unbiased against."""
+    return say(
+        "the column space of $X$"
+        if model.errors.mean is None
+        else "the span of $X$ and $E(epsilon)$"
+    )
 
 
 def _best_weights(model: Model, c: Matrix) -> Matrix | None:
@@ -150,9 +165,10 @@ def blue(model: Model, f: FunctionArg) -> Work:
 def _finding_blue(model: Model, a: Named[Matrix], f: Function) -> Steps:
     V, X = _covariance(model), model.X
     yield step(
-        "Look for weights with $X'a = c$, for no bias, and {} in the column space of $X$, for "
-        "least variance {}. Here {}.",
+        "Look for weights with $X'a = c$, for no bias, and {} in {}, for least variance {}. Here "
+        "{}.",
         V * a,
+        _allowed(model),
         facts.BLUE,
         given(f.c),
     )
@@ -219,6 +235,7 @@ def ols_is_blue(model: Model) -> Work:
     model = _ordinary(model)
     mu = model.errors.mean if model.errors.stated else None
     if mu is not None and not (model.X.value.T @ mu).is_zero:
+        exact.require_some_nonzero((model.X.value.T @ mu).entries)
         yield answer(named("BLUE", False))
         yield from _premises(model)
         yield chain(model.X.T * mu, "=", model.X.value.T @ mu, "≠", 0)
@@ -234,8 +251,6 @@ def ols_is_blue(model: Model) -> Work:
         )
         return
     rest = _leftover(model, model.X.value)
-    if mu is not None:  # the mean is one more column that unbiased weights must be orthogonal to
-        rest -= (mu @ (mu.T @ rest)).as_matrix() / mu.dot(mu)
     if not rest.is_zero:
         exact.require_some_nonzero(rest.entries)
     yield answer(named("BLUE", rest.is_zero))
@@ -246,9 +261,10 @@ def ols_is_blue(model: Model) -> Work:
 def _column_test(model: Model, rest: Matrix) -> Steps:
     V, X = _covariance(model), model.X
     yield step(
-        "Whatever the covariance, least squares is best exactly when the columns of {} lie in the "
-        "column space of $X$ {}.",
+        "Whatever the covariance, least squares is best exactly when the columns of {} lie in {} "
+        "{}.",
         V * X,
+        _allowed(model),
         facts.BLUE,
     )
     if not V.large:

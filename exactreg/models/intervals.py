@@ -185,7 +185,7 @@ def confidence_interval(model: Model, f: FunctionArg, level: LevelArg = USUAL_LE
 def prediction_interval(
     model: Model, f: FunctionArg, level: LevelArg = USUAL_LEVEL, weight: NumberArg | None = None
 ) -> Work:
-    """The interval for one new response whose mean is f. In a weighted model it has weight 1, or
+    """The interval for one new response whose mean is f. Its weight is 1, or
     `weight`.
     """
     yield title("{} prediction interval at {}", percent(level), f.label)
@@ -194,6 +194,11 @@ def prediction_interval(
     if model.is_correlated_fit:
         raise Undefined(
             "the errors are correlated, and the new error's covariance with them is not given"
+        )
+    if model.givens.metric is not None and weight is None:
+        raise Undefined(
+            "the variance of the new error is not given; give weight, its reciprocal in the units "
+            "of the covariance"
         )
     yield from _interval(model, f, level, exact.ONE if weight is None else weight.value)
 

@@ -12,7 +12,7 @@ from exactreg.models.model import Model
 from exactreg.notation import Name, Named, Value, call, define, lazily, named, spell, sum_of
 from exactreg.notation.operations import observation
 from exactreg.result import NumberArg, Steps, Work, answer, ask, title
-from exactreg.steps import conclude, derive, equal, facts, given, step, worked
+from exactreg.steps import Fact, conclude, derive, equal, facts, given, step, worked
 
 Route = Literal["orthogonalize", "general"]
 
@@ -66,6 +66,12 @@ def _squares(z: Matrix) -> Any:
     return top if common == 1 else top / spell(common**2)
 
 
+def _why_hat(model: Model) -> Fact:
+    if model.restriction is not None:
+        return facts.RESTRICTED_FIT
+    return facts.AITKEN if model.is_weighted else facts.PROJECTION_MATRIX
+
+
 def _entry(model: Model, i: int, j: int, method: str | None) -> tuple[Named[Scalar], Steps]:
     numbers = model.design.numbers
     a, b = numbers[i], numbers[j]
@@ -86,7 +92,7 @@ def _entry(model: Model, i: int, j: int, method: str | None) -> tuple[Named[Scal
             yield step(
                 "An entry of {} {} needs only {} of $X$.",
                 equal(model.hat, model.hat.formula, status="cited"),
-                facts.PROJECTION_MATRIX,
+                _why_hat(model),
                 f"row {a}" if i == j else f"rows {a} and {b}",
             )
             yield from map(given, dict.fromkeys((first, second)))
@@ -117,7 +123,9 @@ def leverage(model: Model, i: NumberArg, method: Route | None = None) -> Work:
     yield answer(entry)
     yield from steps
     average = model.r.value / model.n.value
-    if entry.value == 1:
+    if model.is_correlated_fit:
+        yield conclude("With correlated errors, a leverage need not lie between 0 and 1.")
+    elif entry.value == 1:
         yield conclude(
             "A leverage of 1 means that the fit passes through this observation, whatever its "
             "response."
@@ -158,7 +166,7 @@ def leverages(model: Model, method: Route | None = None) -> Work:
         yield step(
             "Take the diagonal of {} {}, one row of $X$ at a time.",
             equal(model.hat, model.hat.formula, status="cited"),
-            facts.PROJECTION_MATRIX,
+            _why_hat(model),
         )
     yield equal(h, h.formula, h.value) if fitting.is_short(model) else given(h)
     yield step("They add up to the rank, since $H$ is idempotent {}.", facts.IDEMPOTENT)
@@ -192,6 +200,6 @@ def hat(
         yield given(model.hat)
     else:
         yield from fitting.gram_and_G(model)
-        yield step("Multiply out {}.", facts.PROJECTION_MATRIX)
+        yield step("Multiply out {}.", _why_hat(model))
         yield derive(model.hat)
     yield conclude("$H$ is idempotent, and its trace is the rank, {}.", model.r.value)

@@ -5,6 +5,7 @@ from typing import Any
 
 from exactreg import render
 from exactreg.errors import InputError, nearest
+from exactreg.exact.arrays import is_array
 from exactreg.models.construction import MODEL_KEYS, read_givens
 from exactreg.models.errors_law import VARIANCE
 from exactreg.models.model import OWN_NAMES, Model
@@ -36,6 +37,8 @@ class LinearModel:
         for key in keywords:
             if key not in MODEL_KEYS:
                 raise InputError(f"a model takes no {key}", nearest(key, MODEL_KEYS))
+        if is_array(formula):  # LinearModel(X, y)
+            formula, data, keywords = None, None, {"X": formula, "y": data} | keywords
         scope = Scope().with_symbols(symbols).with_givens(givens or {})
         self.model = build({"formula": formula, "data": data, **keywords}, scope)
 
@@ -61,15 +64,21 @@ class LinearModel:
         if name in OWN_NAMES:
             return self.model.own(name).value
         if name not in ASKS:
-            remedy = nearest(name, ASKS, "The reference lists every ask.")
+            remedy = "" if name.startswith("_") else ASKS.suggestion(name)
             raise AttributeError(f"a LinearModel has no {name}. {remedy}")
 
         def method(*arguments: Any, **keywords: Any) -> Any:
-            outcome = ASKS[name].within(self.scope, *arguments, **keywords)
+            outcome = ASKS[name].within(self.scope, *map(self._argument, arguments), **keywords)
             return self.around(outcome) if isinstance(outcome, Model) else outcome
 
         method.__name__, method.__doc__ = name, f"{ASKS[name].usage}\n\n{ASKS[name].__doc__}"
         return method
+
+    def _argument(self, value: Any) -> Any:
+        """A smaller model stands for its formula, and a dict for a new row of predictors."""
+        if isinstance(value, LinearModel):
+            return value.model.design.formula or value
+        return self.at(**value) if isinstance(value, dict) else value
 
     def __dir__(self) -> list[str]:
         return [*ASKS, *OWN_NAMES, "ask", "names"]

@@ -1,6 +1,7 @@
 """A linear model, as a graph of named quantities. Each is defined once, by its formula."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,12 +10,21 @@ from exactreg.errors import Undefined
 from exactreg.exact import Matrix, Scalar, remembered
 from exactreg.exact.matrix import check_size
 from exactreg.models.setting import Setting
-from exactreg.notation import Name, Named, Node, call, define, lazily, maths, named
+from exactreg.notation import Name, Named, Node, call, define, lazily, maths, named, quantities
 from exactreg.notation.letters import GREEK, plain_name
 from exactreg.notation.tree import Symbol
 from exactreg.steps.chains import CHECKED_ENTRIES
 
 OWN_NAMES = ("X", "y", "Y", "errors", "n", "beta")
+_BY_OBSERVATION = (
+    "fitted",
+    "residuals",
+    "hat",
+    "leverages",
+    "standardized_residuals",
+    "studentized_residuals",
+    "cooks_distances",
+)
 
 
 class Model(Setting):
@@ -79,7 +89,7 @@ class Model(Setting):
     def r(self) -> Named[Fraction]:
         formula = call(
             "rank",
-            self.XtX if self.restriction is None else lazily("N'X'X N", lambda: self.fit.gram),
+            self.XtX if self.restriction is None else lazily("B'X'X B", lambda: self.fit.gram),
         )
         return define("r", formula, lambda: Fraction(self.fit.rank))
 
@@ -245,6 +255,20 @@ class Model(Setting):
             return named(
                 Name(entry[0]), self.errors.response(self.design.numbers.index(int(entry[1])))
             )
+        return None
+
+    def numbering(self, tree: Node) -> Sequence[int] | None:
+        """The observations' numbers, if some were dropped and the tree has an entry for each."""
+        design = self.givens.design
+        if design is None or design.numbers[-1] == design.n:
+            return None
+        own = [self.X, self.y, self.Y]
+        for part in quantities(tree):
+            is_own = part in own or part.label == maths("ε")
+            if is_own or (part.source is not None and part.source.ask.name in _BY_OBSERVATION):
+                return design.numbers
+            if (inner := part.formula) and not part.source and (found := self.numbering(inner)):
+                return found
         return None
 
     def own(self, name: str) -> Named[Any]:

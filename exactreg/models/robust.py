@@ -96,17 +96,15 @@ def vif(model: Model) -> Work:
     if model.restriction is not None:
         raise Undefined("they describe the columns of X, so ask the model without its restrictions")
     XtX, sums = model.XtX.value, model.products
-    has_rows = model.givens.design is not None
-    centred = (
-        [XtX.at(j, j) - sums.Xt1.at(j) ** 2 / sums.sum_w for j in range(model.k)]
-        if has_rows or model.has_intercept
-        else []
-    )
-    constant = [j for j, square in enumerate(centred) if square == 0 and XtX.at(j, j) != 0][:1]
+    # A column is centred where the other columns span the ones, however the intercept was written.
+    ones = model.G.value @ sums.Xt1 if model.has_intercept else None
+    means = [sums.Xt1.at(j) ** 2 / sums.sum_w for j in range(model.k)] if ones else []
+    constant = [j for j, square in enumerate(means) if square == XtX.at(j, j) != 0][:1]
     if not (columns := [j for j in range(model.k) if j not in constant]):
         yield undefined("the model has no column but its intercept")
         return
-    spread = centred if constant else [XtX.at(j, j) for j in range(model.k)]
+    is_centred = [bool(constant) or (ones is not None and ones.at(j) == 0) for j in range(model.k)]
+    spread = [XtX.at(j, j) - (means[j] if is_centred[j] else 0) for j in range(model.k)]
     inflated = by_coefficient(
         model, Matrix.vector(spread[j] * model.G.value.at(j, j) for j in range(model.k))
     )
@@ -115,7 +113,7 @@ def vif(model: Model) -> Work:
         exactly if isinstance(x := inflated.at(j), Missing) else x for j in columns
     )
     rows = [[model.names[j], factor] for j, factor in zip(columns, factors.entries, strict=True)]
-    heading = "VIF" if constant else "VIF (uncentred)"
+    heading = "VIF" if any(is_centred) else "VIF (uncentred)"
     yield answer(
         named("VIF", factors), shown=lambda: [Table(["column", heading], rows, sized=True)]
     )
@@ -125,7 +123,9 @@ def vif(model: Model) -> Work:
         "of {}. "
         "So $1/(1 - R^2)$ is $g_jj$ times the column's sum of squares about {}.",
         model.G,
-        "its mean" if constant else "0, since no column is constant",
+        "its mean"
+        if constant
+        else "its mean where the others span the ones, and otherwise about 0",
     )
     for j, factor in list(zip(columns, factors.entries, strict=True))[:4]:
         if not isinstance(factor, Missing):

@@ -9,8 +9,9 @@ from exactreg.errors import Undefined
 from exactreg.exact import Matrix, entrywise, remembered
 from exactreg.models.errors_law import Errors
 from exactreg.models.least_squares import LeastSquares, Restriction
+from exactreg.notation import Node, maths
 from exactreg.result import Scope
-from exactreg.steps import Line
+from exactreg.steps import Line, Prose, say
 from exactreg.steps.chains import CHECKED_ENTRIES
 
 NO_ROWS = "the individual observations are not given, only summaries of them"
@@ -74,6 +75,15 @@ class Setting:
         )
 
     @property
+    def free_columns(self) -> Node:
+        """The matrix whose columns the fit combines: X, or XB under restrictions β = b₀ + Bγ."""
+        return maths("X" if self.restriction is None else "X B")
+
+    @property
+    def metric_note(self) -> Prose:
+        return say(" in the metric $W$" * self.is_weighted)
+
+    @property
     def is_correlated_fit(self) -> bool:
         """Whether its metric W ties observations together."""
         return self.givens.metric is not None and not self.errors.is_uncorrelated
@@ -99,7 +109,11 @@ class Setting:
 
     @remembered
     def products(self) -> CrossProducts:
-        return self.givens.summaries or self.products_of(self.design)
+        products = self.givens.summaries or self.products_of(self.design)
+        weights = self.design.weights if products.XtX.symbols and self.givens.design else None
+        for weight in weights.entries if weights else ():
+            exact.require_nonzero(weight)  # or its row would not count
+        return products
 
     def products_of(self, design: Design) -> CrossProducts:
         """The cross-products of a design on these rows, in this model's metric."""
@@ -132,7 +146,9 @@ class Setting:
             raise Undefined(NO_ROWS)
 
     def require_inference(self) -> None:
-        """Standard errors, intervals and tests hold only if the fit matches the covariance."""
+        """Standard errors, intervals and tests hold only if the fit matches the errors."""
+        if self.errors.mean is not None:
+            raise Undefined("the errors do not have mean 0, which the usual formulas need")
         if not (self.is_weighted or self.errors.is_scalar):
             raise Undefined(
                 "the covariance of the errors is not a multiple of I, so the usual formulas are "
@@ -150,7 +166,9 @@ class Setting:
                 )
             )
         sums = self.products.Xt1
-        return bool(sums.dot(self._homogeneous.solution(sums)) == self.products.sum_w)
+        gap = self.products.sum_w - sums.dot(self._homogeneous.solution(sums))
+        exact.require_nonzero(gap)
+        return bool(gap == 0)
 
     @property
     def _homogeneous(self) -> LeastSquares:

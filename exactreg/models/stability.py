@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from exactreg import exact
 from exactreg.data import CrossProducts, Design
-from exactreg.errors import InputError
+from exactreg.errors import InputError, Undefined
 from exactreg.exact import Matrix, Missing, Scalar
 from exactreg.models import f_ratio
 from exactreg.models.comparisons import projector
@@ -210,7 +210,12 @@ def _splits(model: Model, rows: Design, least: int) -> Iterator[Split]:
     n, rank, pooled = rows.n, model.fit.rank, model.rss.value
     for cut, ((rss1, r1), (rss2, r2)) in enumerate(split_fits(rows, model.restriction), 1):
         q, df, separate = r1 + r2 - rank, n - r1 - r2, rss1 + rss2
-        if least <= cut <= n - least and q and df and separate:
+        if least <= cut <= n - least and q and df:
+            if not separate:
+                row = model.design.numbers[cut - 1]
+                raise Undefined(
+                    f"with a break after row {row} both parts fit exactly, so its F divides by zero"
+                )
             yield Split(_statistic(pooled, separate, q, df), model.design.numbers[cut - 1], q, df)
 
 

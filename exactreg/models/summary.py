@@ -144,10 +144,8 @@ def _estimable(model: Model) -> Iterator[Line]:
         model.XtX.value if model.restriction is None else model.XtX.value.above(model.restriction.C)
     )
     yield say(
-        "The {} columns have rank {}, so some coefficients are not estimable. These functions "
-        "are, and so is every combination of them:",
-        model.k,
-        model.r.value,
+        "The columns are dependent, so some coefficients are not estimable. These functions are, "
+        "and so is every combination of them:"
     )
     table = []
     for c in row_basis(rows)[:_MOST_FUNCTIONS]:

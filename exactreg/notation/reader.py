@@ -69,6 +69,8 @@ class _Reader:
         remedy = "Check the signs and brackets around it."
         if token.kind in (",", ";"):
             remedy = "Write a vector as (1, 2), a matrix as [1 2; 3 4], and a decimal as 2.5."
+        elif token.kind == "%":
+            remedy = "Write 95% as 0.95."
         elif token.kind == ".":
             remedy = "Write out every entry, and give a decimal one point."
         self.fail(f"{token.text!r} was not expected here", remedy, token.span)
@@ -153,7 +155,7 @@ class _Reader:
         before, number = self.tokens[self.position - 1], self.next
         self.fail(
             f"this could mean {before.text}*{number.text}, one number or name, or two values",
-            "Put an operator or a comma between them.",
+            "Put an operator between them, or square brackets around a matrix.",
             (before.span[0], number.span[1]),
         )
 

@@ -7,13 +7,14 @@ from typing import Any
 from exactreg import exact
 from exactreg.errors import InputError
 from exactreg.exact import AffineSet, Matrix
+from exactreg.exact.hooks import Displayed
 from exactreg.notation import operations
 
 ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 
 
-@dataclass(frozen=True, eq=False)
-class Statement:
+@dataclass(frozen=True, eq=False, repr=False)
+class Statement(Displayed):
     """`left operator right`, where the operator is a relation, `and`, `or` or the bar `|`."""
 
     operator: str
@@ -29,6 +30,11 @@ class Statement:
     def __bool__(self) -> bool:
         """Whether it holds; with symbols, an equation holds if it does for all their values."""
         left, right = map(operations.as_scalar, (self.left, self.right))
+        if self.operator in ORDERS and (hasattr(left, "atoms") or hasattr(right, "atoms")):
+            raise InputError(
+                "an event is neither true nor false",
+                "Ask for its probability, as in P((U > 1) & (U < 4)).",
+            )
         match self.operator:
             case "and":
                 return bool(left) and bool(right)

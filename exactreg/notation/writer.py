@@ -1,5 +1,9 @@
 """A tree as plain text in the maths language, with nothing abbreviated. It reads back."""
 
+import builtins
+import re
+from keyword import iskeyword
+
 from exactreg.exact import Approx, digits
 from exactreg.notation import tree as t
 from exactreg.notation.spelling import spell
@@ -14,6 +18,11 @@ def source(tree: Node, *, sympy: bool = False) -> str:
     def within(part: Node, needed: int) -> str:
         text, binding = write(part)
         return text if binding >= needed else f"({text})"
+
+    def name(text: str) -> str:
+        if not sympy:
+            return text if text.isidentifier() else f"`{text}`"
+        return text if _is_free_in_sympy(text) else f"Symbol({text!r})"
 
     def listed(parts: tuple[Node, ...]) -> str:
         return ", ".join(within(part, RELATION) for part in parts)
@@ -31,10 +40,7 @@ def source(tree: Node, *, sympy: bool = False) -> str:
             case t.Number(value):
                 return f"{digits(value.numerator)}/{digits(value.denominator)}", QUOTIENT
             case t.Name(text):
-                return (
-                    text if text.isidentifier() else f"Symbol({text!r})" if sympy else f"`{text}`",
-                    ATOM,
-                )
+                return name(text), ATOM
             case t.Text(text):
                 return f'"{text}"', ATOM
             case t.Sum((first, *rest)):
@@ -57,13 +63,13 @@ def source(tree: Node, *, sympy: bool = False) -> str:
                 return within(base, ATOM) + ("**" if sympy else "^") + within(exponent, ATOM), POWER
             case t.Transpose(operand):
                 return within(operand, ATOM) + "'", ATOM
-            case t.Call(name, arguments):
-                return f"{name}({listed(arguments)})", ATOM
+            case t.Call(function, arguments):
+                return f"{function}({listed(arguments)})", ATOM
             case t.Index(operand, indices):
                 return f"{within(operand, ATOM)}[{listed(indices)}]", ATOM
-            case t.Field(operand, name, arguments):
+            case t.Field(operand, field, arguments):
                 called = "" if arguments is None else f"({listed(arguments)})"
-                return f"{within(operand, ATOM)}.{name}{called}", ATOM
+                return f"{within(operand, ATOM)}.{field}{called}", ATOM
             case t.Vector(entries):
                 return (f"({listed(entries)})" if entries[1:] else f"[{listed(entries)}]"), ATOM
             case t.Grid(rows):
@@ -78,3 +84,14 @@ def source(tree: Node, *, sympy: bool = False) -> str:
         raise TypeError(f"{part!r} cannot be written")
 
     return write(tree)[0]
+
+
+def _is_free_in_sympy(name: str) -> bool:
+    """Whether SymPy reads it as a symbol. It is imported only to look up an unusual name."""
+    if re.fullmatch(r"[a-zY]\d*|sigma|rho|mu", name):
+        return True
+    import sympy
+
+    return name.isidentifier() and not (
+        iskeyword(name) or hasattr(sympy, name) or hasattr(builtins, name)
+    )

@@ -8,6 +8,7 @@ from typing import Any
 
 from exactreg.exact import Scalar
 from exactreg.notation import (
+    Name,
     Named,
     Node,
     Value,
@@ -56,6 +57,7 @@ from exactreg.steps import (
 )
 
 _ALL_PAIRS = 3  # with so few variables, even the covariances that are 0 are written out
+_MOST_TERMS = 200  # past this, a sum of variances is only quoted
 _MOST_PAIRS = 6  # past this, a matrix product reads better than a sum
 
 
@@ -117,8 +119,8 @@ def _by_table(quantity: Named[Scalar], first: Named[Scalar], second: Named[Scala
 def _by_expanding(quantity: Named[Scalar], first: Named[Scalar], second: Named[Scalar]) -> Steps:
     means = _means(quantity, first, second)
     yield step(
-        "Multiply out, and take means term by term {}. Independent factors separate {}, so only "
-        "low moments of the parts are needed, and no list of outcomes.",
+        "Multiply out, and take means term by term {}. Any factors that are independent separate "
+        "{}; the rest need only the joint moments of their own law.",
         facts.LINEARITY,
         facts.INDEPENDENT_PRODUCT,
     )
@@ -169,6 +171,16 @@ def _by_bilinearity(quantity: Named[Scalar], a: Random, b: Random) -> Steps:
     pairs = combinations(range(len(atoms)), 2) if is_few else _correlated(atoms)
     if len(crossed := list(islice(pairs, _MOST_PAIRS + 1))) > _MOST_PAIRS:
         yield from _by_matrices(quantity, a, b, atoms)
+        return
+    if len(atoms) > _MOST_TERMS and not crossed:
+        weight = Name("a_i") ** 2 if a is b else Name("a_i") * Name("b_i")
+        yield step(
+            "The {} parts are uncorrelated, so weight their variances and add {}.",
+            len(atoms),
+            facts.BILINEARITY,
+        )
+        formula = call("sum", weight * call("Var", Name("u_i")))
+        yield equal(quantity, formula, quantity.value, status="definition")
         return
     shown, rest = representatives(parts)
     verb = "Find" if is_finite(a, b) else "Take"

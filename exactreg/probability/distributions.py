@@ -1,6 +1,6 @@
 """The asks for probabilities, distributions and independence."""
 
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 from exactreg import exact
@@ -8,7 +8,7 @@ from exactreg.exact import Matrix, Scalar
 from exactreg.notation import Named, Statement, Value, call, define, named, relation, sum_of
 from exactreg.notation.operations import defined
 from exactreg.probability import normal_theory
-from exactreg.probability.moments import RandomArg, VariableArg, sides
+from exactreg.probability.moments import PlainArg, RandomArg, VariableArg, sides
 from exactreg.probability.outcomes import (
     Joint,
     conditional_law,
@@ -83,6 +83,7 @@ def distribution(Z: VariableArg) -> Work:
         return
     law = {values: exact.divide(p, chance) for values, p in law.items()} if event else law
     rows = in_order(law)
+    _require_distinct(law)
     values = Matrix.of(
         (len(rows), len(entries)),
         (defined(v) for row, _ in rows for v in row),
@@ -130,7 +131,7 @@ def distribution(Z: VariableArg) -> Work:
 
 
 @ask("Probability")
-def independent(Z: VariableArg, W: VariableArg) -> Work:
+def independent(Z: PlainArg, W: PlainArg) -> Work:
     """Whether two variables or vectors are independent: finite ones, or forms in normals."""
     name_anonymous(Z.value, W.value)
     first, second = (Matrix(v.value).map(expanded) for v in (Z, W))
@@ -152,6 +153,13 @@ def independent(Z: VariableArg, W: VariableArg) -> Work:
         yield from normal_theory.independence(Z, W, first, second)
 
 
+def _require_distinct(law: Joint) -> None:
+    """Values that hold symbols are listed apart, which is right only where they differ."""
+    if any(exact.symbols_in(value) for values in law for value in values):
+        for u, v in combinations(law, 2):
+            exact.require_some_nonzero(a - b for a, b in zip(u, v, strict=True))
+
+
 def _by_table(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) -> Work:
     law = joint_law([*first.entries, *second.entries])
     left, right = joint_law(first.entries), joint_law(second.entries)
@@ -164,6 +172,8 @@ def _by_table(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) -> Wo
     for value in (value for values in law for value in values):
         defined(value)
     if witness:
+        _require_distinct(left)
+        _require_distinct(right)
         exact.require_nonzero(law.get(witness[0] + witness[1], 0) - witness[2] * witness[3])
     yield answer(named("independent", witness is None))
     yield step(
@@ -209,6 +219,7 @@ def is_probability(weights: VectorArg) -> Work:
     whole, signs = exact.total(entries), list(map(exact.sign, entries))
     yield title("Are the weights {} a probability?", weights.value)
     if -1 in signs:
+        exact.require_nonzero(entries[signs.index(-1)])
         yield answer(named("probability", False))
         yield step("Weight {} is negative: {}.", signs.index(-1) + 1, entries[signs.index(-1)])
         return

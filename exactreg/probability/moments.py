@@ -7,7 +7,18 @@ from typing import Annotated, Any, Literal
 from exactreg import exact
 from exactreg.errors import InputError
 from exactreg.exact import Matrix, Scalar
-from exactreg.notation import Name, Named, Node, Statement, Value, call, define, named, sum_of
+from exactreg.notation import (
+    Name,
+    Named,
+    Node,
+    Statement,
+    Value,
+    call,
+    define,
+    named,
+    quantities,
+    sum_of,
+)
 from exactreg.notation.operations import as_scalar, describe
 from exactreg.notation.tree import Call
 from exactreg.probability import working
@@ -46,6 +57,7 @@ from exactreg.steps import (
 )
 
 Method = Literal["outcomes", "linearity"]
+_ESTIMATES = ("coefficients", "estimate", "fitted", "residuals", "rss", "s2")
 _ENTRY_BY_ENTRY = 3  # the longest vector whose entries are derived one at a time
 
 
@@ -70,9 +82,27 @@ def as_variable(quantity: Named[Any], scope: Scope) -> Named[Any]:
     quantity = as_random(quantity, scope)
     if isinstance(quantity.value, Statement) and quantity.value.operator != "|":
         raise InputError("this is an event, not a variable", "For its probability, ask P(...).")
+    results = (
+        q.source
+        for q in (quantity, *quantities(quantity.formula or quantity))
+        if q.source is not None
+    )
+    asked = (r.ask.name for r in results if r.ask.name in _ESTIMATES and r.scope.model.is_observed)
+    if (name := next(asked, None)) and not atoms_in(quantity.value):
+        raise InputError(
+            f"{name} gives numbers from the observed y, so nothing here is random",
+            "Use estimator(f), or leave y out of the model.",
+        )
     return quantity
 
 
+def as_unconditional(quantity: Named[Any], scope: Scope) -> Named[Any]:
+    if isinstance((quantity := as_variable(quantity, scope)).value, Statement):
+        raise InputError("only E, Var, P and distribution take a condition", "Remove the bar.")
+    return quantity
+
+
+PlainArg = Annotated[Named[Any], as_unconditional]
 RandomArg = Annotated[Named[Any], as_random]
 VariableArg = Annotated[Named[Any], as_variable]
 
@@ -165,7 +195,7 @@ def Var(Z: VariableArg, method: Method | None = None) -> Work:
 
 
 @ask("Probability")
-def Cov(Z: VariableArg, W: VariableArg | None = None, method: Method | None = None) -> Work:
+def Cov(Z: PlainArg, W: PlainArg | None = None, method: Method | None = None) -> Work:
     """The covariance matrix of a vector, or the covariance of two variables or vectors."""
     yield from _covariance_work(Z, W or Z, method)
 
@@ -236,7 +266,7 @@ def _covariance_steps(
 
 
 @ask("Probability")
-def Corr(Z: VariableArg, W: VariableArg | None = None) -> Work:
+def Corr(Z: PlainArg, W: PlainArg | None = None) -> Work:
     """The correlation of two variables, or the correlation matrix of a vector."""
     if W is None:
         V = _covariance_of(Z, Z)
@@ -265,7 +295,13 @@ def Corr(Z: VariableArg, W: VariableArg | None = None) -> Work:
     if constant := [v for q, v, _ in parts[1:] if q.value == 0]:
         yield undefined("{} has variance 0", listing(constant))
         return
-    yield answer(found := define(call("Corr", Z, W), both / call("sqrt", first * second)))
+    yield answer(
+        found := define(
+            call("Corr", Z, W),
+            both / call("sqrt", first * second),
+            (lambda: both.value / first.value) if first.value == second.value else None,
+        )
+    )
     yield step("Find the covariance and the two variances.")
     for quantity, a, b in parts:
         yield given(quantity)
@@ -275,7 +311,7 @@ def Corr(Z: VariableArg, W: VariableArg | None = None) -> Work:
 
 
 @ask("Probability")
-def moment(Z: VariableArg, r: int) -> Work:
+def moment(Z: PlainArg, r: int) -> Work:
     """The mean of Z to the power r."""
     Z = as_number(Z, Scope())
     by_table = working.has_small_table(Z.value) or r < 0

@@ -1,21 +1,24 @@
 """The laws of linear and quadratic forms in normal variables, and of their ratios."""
 
+from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple
 
 from exactreg import exact
-from exactreg.errors import Undefined
+from exactreg.errors import InputError, Undefined
 from exactreg.exact import Matrix, Missing, Scalar
 from exactreg.notation import Named, Value, call, define, named
 from exactreg.probability.expectation import covariance, covariance_matrix, is_polynomial, mean
-from exactreg.probability.moments import VariableArg
+from exactreg.probability.moments import PlainArg
 from exactreg.probability.quadratics import Form, Normals
 from exactreg.probability.variables import (
     Function,
     Random,
+    atoms_in,
     degree,
     expanded,
     is_linear,
+    replaced,
     sources_in,
     terms_of,
 )
@@ -66,6 +69,11 @@ def _written(normals: Normals, variable: Named[Scalar], form: Form, letters: str
 
 def independence(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) -> Work:
     entries = first.entries + second.entries
+    if _is_normal(first, second) and not all(map(_is_quadratic, entries)):
+        raise InputError(
+            "independence is decided here only for linear and quadratic forms in normal variables",
+            "Ask about the normal variables that these are functions of.",
+        )
     if not (_is_normal(first, second) and all(map(_is_quadratic, entries))):
         linked = (
             named(call("Cov", Z, W), covariance_matrix(first.entries, second.entries))
@@ -78,6 +86,7 @@ def independence(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) ->
                 "normal variables"
             )
             return
+        exact.require_some_nonzero(linked.value.entries)
         yield answer(named("independent", False))
         yield step(
             "Independent variables are uncorrelated {}, and these are not.",
@@ -165,10 +174,7 @@ def _chi_square(normals: Normals, value: Scalar, role: str) -> ChiSquare:
             "so it is not chi-square"
         )
     if V @ AV @ form.b != V @ form.b * scale or 4 * form.c * scale != form.b.dot(V @ form.b):
-        raise Undefined(
-            f"the linear and constant terms of {role} do not complete its square, so it is not "
-            "chi-square"
-        )
+        raise Undefined(f"{role} is not a sum of complete squares, so it is not chi-square")
     return ChiSquare(scale, AV.trace() / scale, form.c / scale, form)
 
 
@@ -208,6 +214,29 @@ def law_answer(family: str, df: list[Scalar], noncentrality: Scalar, **more: Any
     return answer(record("law", **{name: named(name, value) for name, value in fields.items()}))
 
 
+def _in_lowest_terms(value: Random) -> tuple[Scalar, Random] | None:
+    """A ratio of polynomials, however it was written: R²/(1 − R²) is one of sums of squares."""
+    if is_polynomial(value) or ((ratio := value.as_ratio()) and all(map(is_polynomial, ratio))):
+        return None
+    atoms = atoms_in(value)
+    names = [f"_{i}" for i in range(len(atoms))]
+    stand_ins = dict(zip(atoms, exact.symbols(*names), strict=True))
+
+    def instead(atom: Any) -> Scalar:
+        return (
+            atom.apply(replaced(atom.argument, instead))
+            if isinstance(atom, Function)
+            else stand_ins[atom]
+        )
+
+    with exact.provisos.ignored(), suppress(InputError):  # a root has no lowest terms
+        if isinstance(whole := replaced(value, instead), exact.Symbolic):
+            back = {name: atom.variable for name, atom in zip(names, atoms, strict=True)}
+            top, bottom = (exact.substitute(x, back) for x in (whole.numerator, whole.denominator))
+            return (top, bottom) if isinstance(bottom, Random) else None
+    return None
+
+
 def _under_root(value: Random) -> tuple[Scalar, Scalar, int] | None:
     """(c, Q, k) for a variable c·(√Q)ᵏ."""
     (monomial, c), *rest = value.terms.items()
@@ -222,7 +251,7 @@ def _under_root(value: Random) -> tuple[Scalar, Scalar, int] | None:
 
 
 @ask("Normal theory")
-def law(Z: VariableArg) -> Work:
+def law(Z: PlainArg) -> Work:
     """The `family` (normal, chi_square, t or F), `df` and `noncentrality` of a form in normals.
 
     A normal law has a `mean` and a `variance` too. Where a premise fails, the answer says which.
@@ -244,7 +273,7 @@ def law(Z: VariableArg) -> Work:
         yield given(named(call("Cov" if is_vector else "Var", Z), spread))
     elif len(entries) > 1:
         yield undefined("only a vector that is linear in normal variables has a law here")
-    elif ratio := entries[0].as_ratio():
+    elif ratio := _in_lowest_terms(entries[0]) or entries[0].as_ratio():
         yield from _ratio_law(Normals(*entries), *ratio)
     else:
         normals = Normals(*entries)

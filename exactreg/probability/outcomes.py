@@ -42,7 +42,12 @@ def outcome_count(*values: Any) -> int:
 def joint_law(variables: Sequence[Scalar]) -> Joint:
     """A value is Missing on the outcomes where it divides by zero."""
     if not is_finite(*variables):
-        raise Undefined("it involves a variable that has no finite table of outcomes")
+        if all(isinstance(s, Finite) or s.is_normal for s in sources_in(*variables)):
+            raise InputError(
+                "this needs a table of outcomes, and a normal variable has none",
+                "Of normal variables, ask for moments of polynomials, law or independent.",
+            )
+        raise Undefined("only a mean and a covariance are given, and they do not determine it")
     variables = [expanded(variable) for variable in variables]
     functions = [a for v in variables for m in terms_of(v) for a, _ in m if isinstance(a, Function)]
     if functions:

@@ -27,8 +27,8 @@ Outcome = tuple[tuple[Scalar, ...], Scalar]  # the values of the coordinates, an
 class Source:
     description: Callable[[], Node] | None = None  # the call that made it
 
-    def __init__(self, size: int, letter: str = "") -> None:
-        self.size, self._letter, self._place = size, letter, reserve()
+    def __init__(self, size: int, name: Callable[[int], str] = lambda i: "") -> None:
+        self.size, self._name, self._place = size, name, reserve()
         self._known: dict[Any, Any] = {}  # coordinates, moments and covariances, once found
 
     def _remembered(self, key: Any, compute: Callable[..., Any], *arguments: Any) -> Any:
@@ -37,8 +37,7 @@ class Source:
         return self._known[key]
 
     def coordinate(self, i: int) -> Any:
-        name = self._letter and f"{self._letter}{i + 1}"
-        return self._remembered(i, Coordinate, self, i, name, self._place + i)
+        return self._remembered(i, Coordinate, self, i, self._name(i), self._place + i)
 
     def moment(self, monomial: Monomial) -> Scalar:
         return self._remembered(monomial, self._moment, monomial)
@@ -123,8 +122,15 @@ class Moments(Source):
     A covariance given as a vector is the diagonal, and one given as a scalar a multiple of I.
     """
 
-    def __init__(self, mean: Matrix, covariance: Any, *, is_normal: bool, letter: str = "") -> None:
-        super().__init__(mean.height, letter)
+    def __init__(
+        self,
+        mean: Matrix,
+        covariance: Any,
+        *,
+        is_normal: bool,
+        name: Callable[[int], str] = lambda i: "",
+    ) -> None:
+        super().__init__(mean.height, name)
         self.mean, self.covariance, self.is_normal = mean, covariance, is_normal
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 
 from exactreg import exact, limits
 from exactreg.exact import ONE, ZERO, Element, Matrix, Once, Scalar, is_scalar
+from exactreg.exact.arrays import is_array
 from exactreg.notation import Node, Statement, call, scaled, spell, sum_of
 from exactreg.notation.spelling import product_of, raised
 from exactreg.notation.tree import Name, Named
@@ -119,6 +120,8 @@ class Random(Element):
         return NotImplemented if (other := _operand(other)) is None else self + -other
 
     def __mul__(self, other: Any) -> Any:
+        if is_array(other) and not isinstance(other, Matrix):
+            return Matrix(other) * self
         if (other := _operand(other)) is None:
             return NotImplemented
         others = terms_of(other).items()

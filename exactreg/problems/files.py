@@ -1,8 +1,5 @@
 """Reading problem files."""
 
-import re
-import tomllib
-import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -12,6 +9,7 @@ from exactreg import exact, limits
 from exactreg.errors import InputError, at, nearest
 from exactreg.models import MODEL_KEYS
 from exactreg.problems.problem import Problem, Question
+from exactreg.problems.toml import parsed, place_of
 
 _TOP_KEYS = ("title", "symbols", "given", "model", "question", "assume", "rounded", "digits")
 _MOST_DIGITS = 100
@@ -34,7 +32,7 @@ def load(path: str | Path) -> Problem:
 def loads(text: str, *, origin: str = "", folder: Path | None = None) -> Problem:
     """The problem in a TOML text."""
     with at(origin):
-        table = _parsed(text)
+        table = parsed(text)
         _check_keys(table, _TOP_KEYS, text)
         givens, model = (
             _of_type(table, key, dict, f"a [{key}] table") for key in ("given", "model")
@@ -52,43 +50,18 @@ def loads(text: str, *, origin: str = "", folder: Path | None = None) -> Problem
             digits=_digits(table),
             origin=origin,
             folder=folder,
-        )
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).partition(" (at ")
-        lines = text.split("\n")
-        line, column = map(int, re.findall(r"\d+", place) or (len(lines), len(lines[-1]) + 1))
-        start = sum(len(before) + 1 for before in lines[: line - 1]) + column - 1
-        odd = text[start : start + 1]
-        if not odd.isascii():
-            cause = f"it has the character {unicodedata.name(odd, ascii(odd)).lower()}"
-        raise InputError(
-            f"line {line} is not valid TOML: {cause[0].lower()}{cause[1:]}",
-            'Write key = "value", once for each key. Fractions and matrices need straight quotes '
-            "around them, and a backslash needs single ones.",
             source=text,
-            span=(start, start + 1),
-        ) from None
-    except RecursionError:
-        limits.NESTING.check(limits.NESTING.most + 1)
-        raise
-    except (ValueError, ArithmeticError):
-        raise InputError("a number is too long for TOML", "Put it in quotes.") from None
+        )
 
 
 def _check_keys(table: Mapping[str, Any], known: Iterable[str], text: str) -> None:
     for key in table:
         if key not in known:
-            found = re.search(rf"^[ \t\[\"]*({re.escape(key)})[\" \t]*[=\]]", text, re.MULTILINE)
             remedy = nearest(key, known)
             if key in _TOP_KEYS:
                 remedy = "Move it to the top of the file, above the first [table]."
             raise InputError(
-                f"the key {key} is not known", remedy, source=text, span=found and found.span(1)
+                f"the key {key} is not known", remedy, source=text, span=place_of(key, text)
             )
 
 

@@ -11,6 +11,7 @@ from exactreg.errors import InputError, Undefined, at
 from exactreg.models import Model, build
 from exactreg.notation import AnySize
 from exactreg.notation.letters import plain_name
+from exactreg.problems.toml import place_of
 from exactreg.result import Result, Scope
 
 
@@ -43,11 +44,20 @@ class Problem:
     digits: int | None = None
     origin: str = ""
     folder: Path | None = None
+    source: str = ""  # the TOML text, for errors to point into
 
     @cached_property
     def scope(self) -> Scope:
         with at(self.origin):
-            return _Binding(self).checked_scope()
+            try:
+                return _Binding(self).checked_scope()
+            except InputError as error:
+                if (
+                    error.span is None and error.places
+                ):  # as in an array, which has no text of its own
+                    key = error.places[-1].removeprefix("given ")
+                    error.source, error.span = self.source, place_of(key, self.source)
+                raise
 
     @property
     def data_file(self) -> Path | None:

@@ -90,6 +90,9 @@ class Layout:
             yield d.Figures(derivation)
 
     def steps(self, steps: Sequence[Step], room: int) -> Iterator[Block]:
+        if len(steps) == 1 and not steps[0].lines:
+            yield d.Paragraph(self.inline(steps[0].sentence))
+            return
         for number, step in enumerate(steps, 1):
             yield d.Numbered(
                 number, self.inline(step.sentence), tuple(self.lines(step.lines, room - 4))

@@ -1,6 +1,6 @@
 """What an earlier question derived is quoted from it, and not derived again."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -8,6 +8,7 @@ from exactreg.notation import Node, Value, quantities
 from exactreg.render.boxes import Box
 from exactreg.render.typeset import Typesetter
 from exactreg.steps import Aside, Chain, Line, RowMove, Step, Table, equal, listing, say, step
+from exactreg.steps.derivation import trees
 
 _SCREEN = 50  # lines of a proof
 
@@ -91,7 +92,7 @@ def _outcomes(steps: Sequence[Step], later: Sequence[Step]) -> list[Line]:
     results = [line for line in lines if isinstance(line, RowMove) or _is_equation(line)]
     if is_short or not results or (later and not steps[-1].lines):
         return []
-    used = {_label(part) for tree in _trees(tuple(later)) for part in quantities(tree)}
+    used = {_label(part) for tree in trees(tuple(later), folded=False) for part in quantities(tree)}
     needed = [line for line in results if isinstance(line, Chain) and _label(line.first) in used]
     return list(map(_without_working, needed or results[-1:]))
 
@@ -139,11 +140,3 @@ def _without_working(line: Any) -> Line:
 
 def _label(tree: Node) -> Box:
     return Typesetter(inline=True)(tree)
-
-
-def _trees(part: Any) -> Iterator[Node]:
-    if isinstance(part, Node):
-        yield part
-    elif isinstance(part, tuple) and not isinstance(part, Aside | RowMove):
-        for inner in part:
-            yield from _trees(inner)

@@ -95,7 +95,8 @@ def converted(quantity: Named[Any], annotation: Any, scope: "Scope") -> Any:
         return whole_number(value, "this")
     if kind is str and not isinstance(value, str):
         raise InputError(
-            f"a text is needed here, not {describe(value)}", "Put it in double quotes."
+            f"a text is needed here, not {describe(value)}",
+            "Put it in quotes, as in compare('y ~ x').",
         )
     if get_origin(kind) is Literal:
         choices = {str(choice).lower(): choice for choice in get_args(kind)}

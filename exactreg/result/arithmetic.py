@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from exactreg import exact, limits
-from exactreg.errors import InputError
+from exactreg.errors import InputError, Undefined
 from exactreg.exact import AffineSet, Matrix, Record, Surd, is_scalar
 from exactreg.notation import (
     Identity,
@@ -85,6 +85,13 @@ def _holds(statement: Statement) -> bool:
             map(_holds, (statement.left, statement.right))
         )
     holds = bool(statement)
+    sides = (
+        x for side in (statement.left, statement.right) for x in getattr(side, "entries", [side])
+    )
+    if holds != (statement.operator == "=") and any(
+        isinstance(x, Surd) and x.has_symbolic_root for x in sides
+    ):
+        raise Undefined("it may depend on the signs of the symbols under the root")
     is_strict = statement.operator in "<>" if holds else statement.operator in "≤≥"
     if exact.symbols_in(statement.left) + exact.symbols_in(statement.right) and (
         is_strict or statement.operator == ("≠" if holds else "=")

@@ -71,7 +71,9 @@ class Ask:
         if parameter := self.parameter(place):
             return parameter
         if isinstance(place, str):
-            remedy = nearest(place, self.parameters, f"Write {self.usage}.")
+            takes_equations = any(name.startswith("equation") for name in self.parameters)
+            usage = f'{self.name}("{place} = 0")' if takes_equations else self.usage
+            remedy = nearest(place, self.parameters, f"Write {usage}.")
             raise InputError(f"{self.name} has no argument called {place}", remedy)
         raise InputError(f"{self.name} has been given too many arguments", f"Write {self.usage}.")
 
@@ -98,14 +100,11 @@ class Ask:
 
         def quantity(place: int | str, value: Any) -> Named[Any]:
             parameter = self.required(place)
-            if isinstance(value, str) and takes_text(parameter.annotation):
-                return named(Name(parameter.name), value)
-            if isinstance(value, str) and parameter.kind is parameter.VAR_KEYWORD:
-                return named(Name(parameter.name), value)
-            if isinstance(value, str) and parameter.kind is parameter.VAR_POSITIONAL:
-                value = (
-                    f"({value})" if "," in value and "=" in value else value
-                )  # several equations
+            if isinstance(value, str):
+                if takes_text(parameter.annotation) or parameter.kind is parameter.VAR_KEYWORD:
+                    return named(Name(parameter.name), value)
+                if parameter.kind is parameter.VAR_POSITIONAL and {",", "="} <= set(value):
+                    value = f"({value})"  # several equations in one text
             return scope.quantity(value, Name(parameter.name))
 
         with provisos.recording() as found:

@@ -76,8 +76,8 @@ class Binder:
                 return self.applied(replace(tree, members=(self.whole(member)[0],)))
             case t.Field():
                 return self.field(tree)
-            case t.Index(operand, (place,)):
-                return self.entry(self.bind(operand), self.bind(place))
+            case t.Index():
+                return self.entry(tree)
         return self.applied(tree)
 
     def applied(self, tree: Node) -> Bound:
@@ -96,15 +96,24 @@ class Binder:
             return replace(bound, square=False) if is_column else t.Grid((bound.entries,)), value
         return bound, value
 
-    def entry(self, vector: Bound, place: Bound) -> Bound:
-        """Observations keep their numbers when rows are dropped, and so do their residuals."""
-        tree = t.Index(vector[0], (place[0],))
-        result: Any = getattr(vector[0], "source", None)
-        numbers = None if result is None else result.numbers
-        if numbers is None or numbers[-1] == len(numbers):
-            return tree, index(vector[1], [place[1]])
-        kept = t.Index(vector[0], (t.node(observation(numbers, place[1]) + 1),))
-        entry = Named(tree, Once(lambda: evaluate(kept)), kept, source=result)
+    def entry(self, tree: t.Index) -> Bound:
+        """Observations keep their numbers when rows are dropped, in whatever is indexed by them."""
+        (operand, value), places = self.bind(tree.operand), list(map(self.bind, tree.indices))
+        written = t.Index(operand, tuple(place for place, _ in places))
+        numbers = self.scope.model and self.scope.model.numbering(operand)
+        if not numbers or not isinstance(value, Matrix):
+            return written, index(value, [place for _, place in places])
+        sides = value.shape if places[1:] else (value.size,)
+        kept = t.Index(
+            operand,
+            tuple(
+                t.node(observation(numbers, number) + 1) if side == len(numbers) else place
+                for (place, number), side in zip(places, sides, strict=False)
+            ),
+        )
+        entry = Named(
+            written, Once(lambda: evaluate(kept)), kept, source=getattr(operand, "source", None)
+        )
         return entry, entry.value
 
     def field(self, tree: t.Field) -> Bound:

@@ -1,6 +1,6 @@
 """A value now, and its derivation on demand."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from textwrap import dedent
@@ -8,11 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 from exactreg import render
 from exactreg.errors import Undefined
-from exactreg.exact import Element, Matrix, Once, Record, Symbolic, provisos, public
-from exactreg.notation import Name, Named, Node, Statement, Value, node, quantities
+from exactreg.exact import (
+    Element,
+    Matrix,
+    Once,
+    Record,
+    Symbolic,
+    approximate,
+    is_real,
+    provisos,
+    public,
+)
+from exactreg.notation import Name, Named, Node, Statement, Value, call, node, quantities
 from exactreg.notation.operations import defined
 from exactreg.notation.tree import Field, Number, walk
 from exactreg.result.arguments import Argument
+from exactreg.result.lettering import relettered
 from exactreg.result.table import ASKS
 from exactreg.result.work import Reply, Steps, Title, Work
 from exactreg.steps import Answer, Derivation, aside, check, gather, say, step
@@ -96,7 +107,8 @@ class Result:
 
     def outline(self) -> Derivation:
         """The title and the answer, with no steps."""
-        quantity, reason, shown, _ = self._reply
+        quantity, reason, shown = self._reply
+        quantity = relettered(quantity, self._operands)
         label, value = (quantity.label, quantity.value) if quantity else (None, None)
         answer = Answer(label, value, reason, self.provisos, tuple(shown() if shown else ()))
         return Derivation(self.title, (), (), answer, (), self._decimals())
@@ -109,7 +121,9 @@ class Result:
                     self._run_to_answer()
                 work: Any = self._work
                 self._work = None
-                steps, conclusion = gather([*_groundwork(self._operands), *work])
+                steps, conclusion = gather(
+                    [*_groundwork(self._operands), *relettered(tuple(work), self._operands)]
+                )
             extra = tuple(factor for factor in found if factor not in self.provisos)
             derivation = replace(self.outline(), steps=steps, conclusion=conclusion, provisos=extra)
             check(derivation)
@@ -131,11 +145,6 @@ class Result:
         from exactreg.render.figures import plot
 
         return plot(self.figures(), decimals=self._decimals())
-
-    @property
-    def numbers(self) -> Sequence[int] | None:
-        """For a vector with an entry for each observation, their numbers in the data."""
-        return self._reply.numbers
 
     def _decimals(self) -> bool:
         if self.scope.model is not None:
@@ -199,19 +208,22 @@ class Result:
     def __neg__(self) -> "Result":
         return self.scope.answer(-self.operand())
 
-    def _compared(self, operator: str, other: Any) -> Statement:
-        return Statement(operator, self.exact_value(), self.scope.quantity(other, node(0)).value)
+    def _compared(self, operator: str, other: Any) -> Any:
+        """Yes or no; but of a random variable, an event."""
+        sides = self.exact_value(), self.scope.quantity(other, node(0)).value
+        statement = Statement(operator, *sides)
+        return statement if any(hasattr(side, "atoms") for side in sides) else bool(statement)
 
-    def __lt__(self, other: Any) -> Statement:
+    def __lt__(self, other: Any) -> Any:
         return self._compared("<", other)
 
-    def __le__(self, other: Any) -> Statement:
+    def __le__(self, other: Any) -> Any:
         return self._compared("≤", other)
 
-    def __gt__(self, other: Any) -> Statement:
+    def __gt__(self, other: Any) -> Any:
         return self._compared(">", other)
 
-    def __ge__(self, other: Any) -> Statement:
+    def __ge__(self, other: Any) -> Any:
         return self._compared("≥", other)
 
     def __eq__(self, other: object) -> Any:
@@ -227,13 +239,29 @@ class Result:
     def __float__(self) -> float:
         return float(self.value)
 
+    def __abs__(self) -> "Result":
+        return self.scope.answer(call("abs", self.operand()))
+
+    def __round__(self, places: int | None = None) -> Any:
+        return round(approximate(self._real()), places)
+
+    def __format__(self, specification: str) -> str:
+        return format(approximate(self._real()), specification) if specification else str(self)
+
+    def _real(self) -> Any:
+        if not is_real(value := self.quantity.value):
+            raise TypeError(f"{self} is not one number")
+        return value
+
     def __index__(self) -> int:
         if not isinstance(self.value, Fraction) or self.value.denominator != 1:
             raise TypeError(f"{self} is not a whole number")
         return self.value.numerator
 
     def __getitem__(self, index: Any) -> Any:
-        return self.value[index]
+        names = getattr(self.scope.model, "names", ())
+        is_coefficient = isinstance(index, str) and index in names and len(self) == len(names)
+        return self.value[names.index(index) if is_coefficient else index]
 
     def __iter__(self) -> Iterator[Any]:
         yield from self.value

@@ -117,14 +117,17 @@ class Scope:
     def unknown(self, name: str, *, called: bool = False) -> InputError:
         known = [*self.names, *(self.model.known_names() if self.model else ()), "sigma"]
         if called:
-            remedy = nearest(name, [*ASKS, *known], "The reference lists every ask.")
-            return InputError(f"there is no ask called {name}", remedy)
+            return InputError(f"there is no ask called {name}", ASKS.suggestion(name, known))
+        remedy = "Define it among the givens above, or declare it in symbols."
+        if self.model:
+            coefficients = f"The coefficients are {', '.join(self.model.names[:12])}."
+            remedy = f"{coefficients} Any other name must be a given or a symbol."
         if len(name) > 1 and all(letter in known for letter in name):
             remedy = f"For a product, write {'*'.join(name)}."
-        else:
-            remedy = nearest(
-                name, [*ASKS, *known], "Define it as a given, or declare it in symbols."
-            )
+        elif self.model and re.fullmatch(r"(b|beta)\d+", name):
+            remedy = coefficients + " Books differ on how to number them." * ("b1" not in known)
+        elif len(name) > 1:
+            remedy = nearest(name, [*known, *(ask for ask in ASKS if ask[:3] == name[:3])], remedy)
         return InputError(f"the name {name} is not known", remedy)
 
     def is_function(self, name: str) -> bool:

@@ -1,11 +1,20 @@
 """The table of asks. An ask's module is imported when it is first asked, to keep start-up short."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from exactreg.errors import nearest
+
 if TYPE_CHECKING:
     from exactreg.result.ask import Ask
+
+# What other programs call them.
+_ELSEWHERE = {
+    "inv": "inverse", "tr": "trace", "mean": "E", "variance": "Var", "eye": "I", "sse": "rss",
+    "mse": "s2", "r2": "r_squared", "coef": "coefficients", "params": "coefficients",
+    "predict": "estimate(at(x = ...))", "confint": "confidence_interval", "hatvalues": "leverages",
+}  # fmt: skip
 
 
 class AskTable(Mapping[str, "Ask"]):
@@ -17,6 +26,12 @@ class AskTable(Mapping[str, "Ask"]):
     def __init__(self) -> None:
         self.homes: dict[str, str] = {}
         self.defined: dict[str, Ask] = {}
+
+    def suggestion(self, name: str, others: Iterable[str] = ()) -> str:
+        """The remedy for an ask that does not exist."""
+        if name.lower() in _ELSEWHERE:
+            return f"Did you mean {_ELSEWHERE[name.lower()]}?"
+        return nearest(name, [*self, *others], "The reference lists every ask.")
 
     def __getitem__(self, name: str) -> "Ask":
         if name not in self.defined:

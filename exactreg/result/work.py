@@ -3,7 +3,7 @@
 It is run as far as the answer at once, and further only if somebody wants the derivation.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from exactreg.errors import Undefined
@@ -21,7 +21,6 @@ class Reply(NamedTuple):
     quantity: Named[Any] | None
     reason: Prose | None = None
     shown: Callable[[], Iterable[Line]] | None = None
-    numbers: Sequence[int] | None = None  # of the observations that a vector's entries belong to
 
 
 Steps = Iterator[Item]

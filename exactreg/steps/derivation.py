@@ -217,3 +217,12 @@ def claims(part: Any) -> Iterator[Chain | RowMove]:
         case tuple():
             for inner in part:
                 yield from claims(inner)
+
+
+def trees(part: Any, *, folded: bool = True) -> Iterator[Node]:
+    """Every tree in a part of a derivation but its tables; with `folded`, in its asides too."""
+    if isinstance(part, Node):
+        yield part
+    elif isinstance(part, tuple) and not isinstance(part, Table if folded else Table | Aside):
+        for inner in part:
+            yield from trees(inner, folded=folded)

@@ -130,18 +130,24 @@ GAUSS_MARKOV = Fact(
 )
 BLUE = Fact(
     "Best linear unbiased estimators",
-    "An unbiased $a'Y$ has the least variance exactly when $Cov(epsilon) a$ lies in the column "
-    "space of $X$.",
+    "If the errors have mean 0, an unbiased $a'Y$ has the least variance exactly when "
+    "$Cov(epsilon) a$ lies in the column "
+    "space of $X$. Any other mean counts as one more column.",
 )
 AITKEN = Fact(
     "Generalized least squares",
     "If the errors have covariance $sigma^2 V$, then least squares in the metric $W = V^-1$ has "
     "all the properties that ordinary least squares has under $sigma^2 I$.",
 )
+RESTRICTED_FIT = Fact(
+    "Restricted fits",
+    "Under restrictions $beta = b_0 + B gamma$, the fit is that of $y - X b_0$ on the columns of "
+    "$X B$, and the hat matrix projects onto those.",
+)
 UNBIASED_VARIANCE = Fact(
     "Residual variance",
     "Under the model, the residual sum of squares has mean $(n - r) sigma^2$, where $r$ is the "
-    "rank of $X$.",
+    "dimension of the space of fitted values: the rank of $X$, if nothing restricts it.",
 )
 ESTIMATOR_VARIANCE = Fact(
     "Variance of an estimate",

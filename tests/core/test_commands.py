@@ -154,3 +154,29 @@ def test_a_windows_code_page_and_a_light_start():
     assert "h55 = 687/697 ~ 0.9857" in printed
     assert "\x1b" not in printed
     assert not any(f" {heavy}\n".encode() in done.stderr for heavy in ("sympy", "numpy", "rich"))
+
+
+@pytest.mark.parametrize(
+    ("problem", "remedy"),
+    [
+        (QUESTION.format("1") + 'claim = "\\frac{1}{2}"', "single quotes"),
+        ("[model]\nintercept = True", "lower case"),
+        ("[model]\ndata = {\n", "one line"),
+        ("[model]\ny = [.5]", "0 before"),
+        (QUESTION.format("1") + 'ask = "2"', "each key once"),
+        ("[model]\nX = [[1, 2], [1]]\n" + QUESTION.format("1"), "X = [[1, 2], [1]]\n    ^"),
+        ('[model]\nformula = "y ~ 0"\ndata = {y = [1]}\n' + QUESTION.format("1"), "y ~ 1"),
+        ('[model]\nformula = "y ~ 1"\ndata = {y = [1]}\n' + QUESTION.format("b1"), "are Intercept"),
+        (QUESTION.format("inv(2)"), "Did you mean inverse?"),
+    ],
+    ids=range(9),
+)
+def test_the_remedy_fits_the_cause(run, problem, remedy):
+    done = run("solve", "p.toml", problem=problem)
+    assert done.exit_code == 2
+    assert remedy in done.stderr
+
+
+def test_latex_that_toml_keeps_is_left_alone(run):
+    problem = QUESTION.format("1/2") + "claim = '\\frac{1}{2}'\n" + 'text = "\\\\beta"'
+    assert run("verify", "p.toml", problem=problem).exit_code == 0

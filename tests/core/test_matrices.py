@@ -134,3 +134,11 @@ def test_a_matrix_is_a_value():
     assert A.to_numpy().tolist() == [[-2, 1], [1.5, -0.5]]
     with pytest.raises(AttributeError):
         A.shape = (1, 4)
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "line"),
+    [("ginverse(M)", "M", "M̃ = 1"), ("pinv(C)", "C", "C = C̃F"), ("projection(P)", "P", "P̃ = ")],
+)
+def test_a_helper_letter_gives_way_to_a_given(question, name, line):
+    assert line in xr.ask(question, **{name: "[1 2; 2 4]"}).explain().to_text()

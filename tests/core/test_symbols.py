@@ -1,5 +1,6 @@
 """An answer in symbols is right at every point that its provisos allow."""
 
+import json
 from fractions import Fraction as F
 
 import pytest
@@ -92,3 +93,18 @@ def test_gls_under_ar1_agrees_with_sympy():
     model = xr.LinearModel(X=X, covariance=sigma**2 * V)
     found = shown(model.ask, "Cov(gls().coefficients())").to_sympy()
     assert sympy.simplify(found - sigma**2 * (X.T * V.inv() * X).inv()).is_zero_matrix
+
+
+def test_what_depends_on_a_sign_or_a_coincidence():
+    assert shown(xr.ask, "sqrt(a^2) = a", symbols="a") is None
+    assert (
+        str(xr.ask("independent(U, a*U)", symbols="a", U="choice(-1, 0, 1)"))
+        == "no, provided a ≠ 0"
+    )
+    assert str(xr.ask("distribution(choice(a, 1)).values", symbols="a")).endswith("provided a ≠ 1")
+
+
+def test_json_names_that_sympy_would_misread():
+    value = json.loads(xr.ask("lambda*gamma + E", symbols="lambda gamma E").explain().to_json())
+    a, b, c = sympy.symbols("lambda gamma E")
+    assert sympy.sympify(value["questions"][0]["value"]) == a * b + c

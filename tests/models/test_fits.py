@@ -134,7 +134,7 @@ def test_observations_keep_their_numbers():
     ("keywords", "cause"),
     [
         ({"X": [[1, 2], [3]]}, "row 2 has 1 entry"),
-        ({"X": [1, 2], "y": [1, 2, 3]}, "3 entries, but there are 2 rows"),
+        ({"X": [1, 2], "y": [1, 2, 3]}, "3 entries, but needs 2"),
         ({"X": [1, 2], "covariance": "[1 2; 2 1]"}, "not positive semidefinite"),
         ({"X": [1, 2], "covariance": "I", "weights": [1, 2]}, "each describe the errors"),
         ({"X": [1, 2], "covarience": "I"}, "Did you mean covariance"),
@@ -151,3 +151,79 @@ def test_observations_keep_their_numbers():
 def test_bad_models(keywords, cause):
     with pytest.raises(xr.InputError, match=cause):
         xr.LinearModel(**keywords)
+
+
+DROPPED = {"formula": "y ~ x", "data": {"x": [0, 1, None, 2, 5, 3, 4], "y": [1, 3, 9, 5, 4, 7, 2]}}
+LINE = {"X": "[1 0; 1 1; 1 2; 1 3]", "y": [1, 3, 2, 5]}
+SHIFTED = {"X": [1, 1], "errors": "(choice(0, 2), choice(-3, 1))"}
+MOVING = {"X": "[1 0; a 1; 1 2; 1 2]", "y": [1, 3, 2, 5], "symbols": "a"}
+NORMAL = {"X": LINE["X"], "errors": "normal(zeros(4), sigma^2*I)"}
+
+
+@pytest.mark.parametrize(
+    ("keywords", "question", "printed"),
+    [
+        (SHIFTED, "blue(b1)", "(Y₁ + Y₂)/2"),
+        (SHIFTED, "ols_is_blue()", "yes"),
+        (DROPPED, "(2*residuals())[4]", "46/15"),
+        (DROPPED, "(y - fitted())[4]", "23/15"),
+        (DROPPED, "hat()[4, 4]", "19/105"),
+        (DROPPED, "(y[4], X[4, 2], coefficients()[2])", "(5, 2, 2/5)ᵀ"),
+        (DROPPED, "Y[4] - Y4", "0"),
+        (DROPPED | {"covariance": "diag(1, 2, 3, 4, 5, 6, 7)"}, "Var(Y4)", "4"),
+        (LINE | {"covariance": "4*sigma^2*I"}, "gls().s2() - s2()", "0"),
+        (LINE | {"covariance": "diag(1, 2, 3, 4)"}, "gls().prediction_interval((1, 1))", None),
+        (LINE | {"errors": "normal(5*ones(4), I)"}, "test(b1 = 0)", None),
+        ({"X": [[1, i] for i in range(7)], "y": [1, 2, 3, 4, 10, 8, 6]}, "chow_scan()", None),
+        (NORMAL, "law(2*r_squared()/(1 - r_squared())).df", "(1, 2)ᵀ"),
+        (
+            {
+                "formula": "y ~ 0 + g + x",
+                "data": {"g": list("aaabbb"), "x": [1, 2, 4, 5, 7, 6], "y": [1] * 6},
+            },
+            "vif()[3]",
+            "161/40",
+        ),
+    ],
+)
+def test_awkward_models(keywords, question, printed):
+    model = xr.LinearModel(**keywords)
+    assert (shown(model.ask, question) is None) == (printed is None)
+    assert printed is None or str(model.ask(question)) == printed
+
+
+def test_an_intercept_or_a_weight_that_depends_on_a_symbol():
+    assert "a ≠ 1" in str(xr.LinearModel(**MOVING).r_squared())
+    assert "a ≠ 0" in str(xr.LinearModel(**LINE, weights="(1, a, 1, 1)", symbols="a").s2())
+
+
+def test_an_observed_estimate_is_not_taken_for_a_random_one():
+    with pytest.raises(xr.InputError, match="Use estimator"):
+        xr.LinearModel(**LINE).ask("Cov(coefficients())")
+
+
+def test_side_conditions_are_not_said_to_make_the_columns_independent():
+    model = xr.LinearModel(X="[1 1 0; 1 1 0; 1 0 1; 1 0 1]", y=[1, 2, 3, 5])
+    assert (
+        "columns of XB are independent"
+        in model.restricted("b2 + b3 = 0").solutions().explain().to_text()
+    )
+
+
+def test_results_and_models_are_accepted_where_python_users_put_them():
+    data = {"x": [1, 2, 3, 4, 5, 7], "y": [1, 3, 2, 5, 4, 9]}
+    model = xr.LinearModel("y ~ x", data)
+    p = model.test("x = 0").p
+    assert (round(model.rss(), 3), f"{model.rss():.2f}", round(p, 4), round(p.value, 2)) == (
+        6.4,
+        "6.40",
+        0.0102,
+        0.01,
+    )
+    assert (p < 0.05) is True
+    assert abs(model.estimate("Intercept")).value == F(2, 5)
+    assert model.coefficients()["x"] == xr.LinearModel(model.X, data["y"]).coefficients()[1]
+    assert model.compare(xr.LinearModel("y ~ 1", data)).value.statistic == 21
+    assert model.estimate({"x": 2}).value == 2
+    with pytest.raises(xr.InputError, match="neither true nor false"):
+        xr.P(1 < xr.choice(1, 2, 3) < 3)
