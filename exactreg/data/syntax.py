@@ -38,7 +38,7 @@ class Node(NamedTuple):
 
     def names(self) -> list["Node"]:
         """The columns that it mentions."""
-        parts = self.parts[1:] if self.kind == "=" else self.parts
+        parts = self.parts[:1] if self.kind == "call" else self.parts  # the rest are options
         return [self] if self.kind == "name" else [n for part in parts for n in part.names()]
 
     def __str__(self) -> str:

@@ -1,6 +1,5 @@
 """The kinds of argument that an ask can declare, as annotations that convert and check it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
@@ -14,8 +13,6 @@ from exactreg.steps import derive, given
 
 if TYPE_CHECKING:
     from exactreg.result.scope import Scope
-
-Converter = Callable[[Named[Any], "Scope"], Any]
 
 
 class Argument(Named[Any]):

@@ -226,3 +226,12 @@ def test_weights():
     for weights, words in [([1, -1], "row 2 is negative"), ([0, 0], "every"), ([1], "1 weights")]:
         with pytest.raises(InputError, match=words):
             design("y ~ 1", weights=Matrix(weights), y=[1, 2])
+
+
+@pytest.mark.parametrize(
+    ("formula", "remedy"),
+    [("y ~ poly(x, 2, raw = TRUE)", "powers out"), ("y ~ C(x, Sum)", "coding")],
+)
+def test_a_functions_options_are_not_taken_for_columns(formula, remedy):
+    with pytest.raises(InputError, match=remedy):
+        Design.from_formula(formula, {"x": [1, 2, 3], "y": [1, 3, 2]})
