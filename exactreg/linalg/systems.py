@@ -204,7 +204,7 @@ def _read_off(tableau: Tableau, names: Sequence[Node], has_zero_row: bool) -> St
         yield step("{}{} {} free.", zero, listing(names[j] for j in free), verb)
     for row, j in zip(tableau.rows, tableau.pivots, strict=False):
         terms = [scaled(-row[f], names[f]) for f in free if row[f] != 0]
-        yield equal(names[j], sum_of([row[-1]] * (row[-1] != 0) + terms), status="definition")
+        yield equal(names[j], sum_of([row[-1]] * bool(row[-1]) + terms), status="definition")
 
 
 def _certificate(A: Named[Matrix], b: Named[Matrix], solutions: AffineSet) -> Steps:

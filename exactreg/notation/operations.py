@@ -89,7 +89,7 @@ def add(a: Any, b: Any) -> Any:
             return AffineSet(add(point, b.point), b.directions + a.directions)
         case Matrix(), Matrix():
             if a.shape == b.shape[::-1] != b.shape and (a.is_vector or b.is_vector):
-                return a.as_vector() + b.as_vector()
+                return a + b.T
             return a + b
         case Matrix() | Identity(), Fraction() if b == 0:
             return a

@@ -68,6 +68,7 @@ def _deciding(tree: Node, statement: Statement) -> Work:
         and isinstance(second, AffineSet)
         and first.directions
         and second.directions
+        and first.directions[0].shape == second.directions[0].shape
     ):
         yield step("Compare their directions, each with the other's span.")
         for one, other in ((first, second), (second, first)):

@@ -91,9 +91,15 @@ class Binder:
         value = apply(bound, lambda part: values[id(part)])
         if isinstance(bound, t.Product) and sum(isinstance(x, Matrix) for x in values.values()) > 1:
             return _upright(bound.factors, [values[id(f)] for f in bound.factors]), value
-        if isinstance(bound, t.Vector) and not isinstance(value, tuple):
-            is_column = isinstance(value, Matrix) and value.shape == (len(bound.entries), 1)
-            return replace(bound, square=False) if is_column else t.Grid((bound.entries,)), value
+        if isinstance(bound, t.Vector) and isinstance(value, Matrix):
+            is_column = value.shape == (len(bound.entries), 1)
+            bound = replace(bound, square=False) if is_column else t.Grid((bound.entries,))
+        if (
+            isinstance(bound, t.Grid)
+            and isinstance(value, Matrix)
+            and not _fits(bound, values, value)
+        ):
+            return Named(bound, Once.known(value)), value  # a vector has turned to fit
         return bound, value
 
     def entry(self, tree: t.Index) -> Bound:
@@ -218,6 +224,15 @@ def _upright(factors: tuple[Node, ...], values: list[Any]) -> Node:
         left, right = turns(so_far, value)
         tree, so_far = turned(tree, left) * turned(factor, right), multiply(so_far, value)
     return tree
+
+
+def _fits(grid: t.Grid, values: dict[int, Any], whole: Matrix) -> bool:
+    """Whether the blocks fill the matrix just as they stand."""
+    shapes = [[getattr(values[id(cell)], "shape", (1, 1)) for cell in row] for row in grid.rows]
+    return all(
+        len({height for height, _ in row}) == 1 and sum(width for _, width in row) == whole.width
+        for row in shapes
+    )
 
 
 def _holds_only_quantities(tree: Node) -> bool:

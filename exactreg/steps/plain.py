@@ -131,7 +131,7 @@ _MOMENTS = ("E", "Var", "Cov")
 
 
 def as_rows(value: Any) -> Rows:
-    return value if isinstance(value, list) else [[value]]
+    return value if isinstance(value, list) else [[getattr(value, "factor", value)]]
 
 
 def shape(rows: Rows) -> tuple[int, int]:
