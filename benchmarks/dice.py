@@ -46,7 +46,7 @@ def rows():
     ours, theirs = timed(lambda: our_variance(A)), timed(lambda: their_variance(A), repeats=1)
     agree(ours[1], theirs[1])
     yield Row("Variance of a quadratic form in 8 dice", "icepool", ours[0], theirs[0], 100)
-    yield Row("The same in 20 dice", "", timed(lambda: our_variance(form(20)))[0], None, 1)
+    yield Row("The same in 20 dice", "", timed(lambda: our_variance(form(20)))[0], None, None)
     ours, theirs = timed(lambda: our_sum(100), repeats=15), timed(lambda: their_sum(100))
     agree(ours[1], theirs[1])
     yield Row("Distribution of a sum of 100 dice", "icepool", ours[0], theirs[0], 10)

@@ -21,7 +21,7 @@ class Row(NamedTuple):
     peer: str
     ours: float
     theirs: float | None  # None where the goal is a time in seconds, not a ratio
-    goal: float
+    goal: float | None
     megabytes: float | None = None
     most_megabytes: float | None = None
 

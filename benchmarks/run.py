@@ -23,6 +23,8 @@ def duration(seconds):
 
 
 def cells(row):
+    if row.goal is None:
+        return [row.work, "", duration(row.ours), "", "", "", ""]
     is_ratio = row.theirs is not None
     goal = f"{row.goal:.3g}x" if is_ratio else duration(row.goal)
     return [

@@ -46,7 +46,9 @@ def measured(connection):
         return seconds
 
     slowest = max(solving(name) for name, _ in post("/catalogue", {})["examples"])
-    yield Row("The page, warm: the slowest worked example, all its questions", "", slowest, None, 1)
+    yield Row(
+        "The page, warm: the slowest worked example, all its questions", "", slowest, None, None
+    )
 
 
 def rows():

@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -47,4 +48,5 @@ def commands() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for flint
+    gc.freeze()  # what was imported lives to the end, so the collector need not visit it
     commands(prog_name="exactreg")

@@ -6,9 +6,9 @@ from exactreg.data.design import Design, Term
 from exactreg.data.sums import CrossProducts
 
 if TYPE_CHECKING:
-    from exactreg.data.files import read_cells, read_text
+    from exactreg.data.files import read_cells, read_tables, read_text
 
-__all__ = ["CrossProducts", "Design", "Term", "read_cells", "read_text"]
+__all__ = ["CrossProducts", "Design", "Term", "read_cells", "read_tables", "read_text"]
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from exactreg import limits
 from exactreg.errors import InputError
 from exactreg.exact.element import Element
 from exactreg.exact.hooks import hooks
-from exactreg.exact.rational import ONE, length, parse_decimal, total
+from exactreg.exact.rational import ONE, length, parse_decimal, total, whole
 from exactreg.exact.scalars import Missing, Scalar, power
 from exactreg.exact.surd import Surd
 from exactreg.exact.symbolic import Symbolic, symbol
@@ -28,7 +28,7 @@ def scalar(value: Any) -> Scalar:
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     if type(value) is int:
-        return Fraction(value)
+        return whole(value)
     value = unwrapped(value)
     if isinstance(value, Element):
         return value

@@ -185,7 +185,7 @@ def _whole_root(base: Scalar, degree: int) -> Fraction:
 
 def substitute(value: Scalar, values: Mapping[str, Scalar]) -> Scalar:
     """The value with its symbols replaced."""
-    if not any(name in values for name in symbols_in(value)):
+    if values.keys().isdisjoint(symbols_in(value)):
         return value
     if isinstance(value, Surd):
         return total(substitute(c, values) * sqrt(substitute(r, values)) for r, c in value.terms)

@@ -239,7 +239,8 @@ class Symbolic(Element):
 
         if all(type(values.get(name)) is Fraction for name in self._names):
             point = [to_flint(values[name]) for name in self._names]
-            return divide(from_flint(self._top(*point)), from_flint(self._bottom(*point)))
+            if below := self._bottom(*point):
+                return from_flint(self._top(*point) / below)
         top, bottom = (_evaluated(self._terms(p), values) for p in (self._top, self._bottom))
         return divide(top, bottom)
 

@@ -57,7 +57,7 @@ Chance = Annotated[Scalar, _as_chance]
 Chances = Annotated[tuple[Scalar, ...], _as_chances]
 
 
-def _table(rows: list[tuple[Scalar, ...]], probabilities: tuple[Scalar, ...]) -> Matrix:
+def _table(rows: list[tuple[Scalar, ...]], probabilities: tuple[Scalar, ...]) -> Finite:
     if len(rows) != len(probabilities):
         raise InputError(
             f"there are {count(len(rows), 'outcome')} but "
@@ -65,13 +65,14 @@ def _table(rows: list[tuple[Scalar, ...]], probabilities: tuple[Scalar, ...]) ->
             "Give one probability for each outcome.",
         )
     limits.OUTCOMES.check(len(rows))
-    fixed(Matrix.vector([value for row in rows for value in row]), "an outcome")
-    return Finite(list(zip(rows, probabilities, strict=True))).vector()
+    for value in (value for row in rows for value in row if type(value) is not Fraction):
+        fixed(value, "an outcome")
+    return Finite(list(zip(rows, probabilities, strict=True)))
 
 
-def _made_by(vector: Matrix, name: str, *arguments: Any) -> Random:
-    variable: Random = vector.at(0)
-    variable.atom.source.description = lambda: call(name, *arguments)
+def _made_by(source: Finite, name: str, *arguments: Any) -> Random:
+    source.description = lambda: call(name, *arguments)
+    variable: Random = source.coordinate(0).variable
     return variable
 
 
@@ -85,8 +86,8 @@ def choice(first: AnyArg, *more: AnyArg) -> Random:
         ]
     else:
         values = list(as_vector(first, Scope()).value.entries)
-    vector = _table([(value,) for value in values], (Fraction(1, len(values)),) * len(values))
-    return _made_by(vector, "choice", *values)
+    source = _table([(value,) for value in values], (Fraction(1, len(values)),) * len(values))
+    return _made_by(source, "choice", *values)
 
 
 @ask("Random variables")
@@ -99,7 +100,8 @@ def pmf(values: VectorArg, probabilities: Chances) -> Random:
 def joint(outcomes: MatrixArg, probabilities: Chances) -> Matrix:
     """A random vector that equals each row of `outcomes` with its probability."""
     is_one_row = outcomes.value.is_vector and len(probabilities) == 1
-    return _table([outcomes.value.entries] if is_one_row else outcomes.value.rows, probabilities)
+    rows = [outcomes.value.entries] if is_one_row else outcomes.value.rows
+    return _table(rows, probabilities).vector()
 
 
 @ask("Random variables")
@@ -117,7 +119,7 @@ def binomial(n: NumberArg, p: Chance) -> Random:
             raise InputError("the number of trials cannot be negative", "Use 0 or more.")
         limits.OUTCOMES.check(int(trials) + 1, "Use fewer trials.")
     source = Finite([((trials * p,), exact.ONE)]) if p in (0, 1) else Binomial(trials, p)
-    return _made_by(source.vector(), "binomial", trials, p)
+    return _made_by(source, "binomial", trials, p)
 
 
 def checked_covariance(matrix: Matrix, size: int) -> Matrix:

@@ -108,9 +108,11 @@ def atom_covariance(atoms: Sequence[Any]) -> Matrix:
 
 def covariance_matrix(first: Sequence[Scalar], second: Sequence[Scalar]) -> Matrix:
     """Linear variables go through one matrix product, A·Cov(atoms)·Bᵀ."""
-    if all(map(is_linear, (*first, *second))) and len(first) * len(second) > 25:
+    if all(map(is_linear, (*first, *second))) and len(first) * len(second) > 1:
         a, b = ([expanded(value, means=False) for value in side] for side in (first, second))
-        if all(map(is_linear, (*a, *b))) and 0 < len(atoms := atoms_in(*a, *b)) <= 500:
+        if all(map(is_linear, (*a, *b))) and 0 < len(atoms := atoms_in(*a, *b)) <= min(
+            500, 10 * len(a) * len(b)
+        ):
             scale, V = split_scale(atom_covariance(atoms))
             return Matrix(weights(a, atoms) @ V @ weights(b, atoms).T * scale)
     return Matrix.of((len(first), len(second)), (covariance(a, b) for a in first for b in second))

@@ -162,6 +162,10 @@ class Moments(Source):
         mean = self.mean.at(x.index)
         return exact.total([mean and mean * self.moment(rest), *paired])
 
+    def _pair(self, a: Monomial, b: Monomial) -> Scalar:
+        is_linear = degree(a) == degree(b) == 1
+        return self.at(a[0][0].index, b[0][0].index) if is_linear else super()._pair(a, b)
+
     def covariance_of(self, first: Terms, second: Terms) -> Scalar:
         highest = max(map(degree, [*first, *second]))
         if highest == 2 and self.is_normal:

@@ -1,6 +1,7 @@
 """`@ask` makes a function an ask, for Python, problem files, the command line and the page."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial, update_wrapper
 from typing import TYPE_CHECKING, Any
@@ -144,18 +145,34 @@ class Ask:
             *(convert(*pair) for pair in enumerate(arguments)),
         ]
         by_name = {name: convert(name, quantity) for name, quantity in keywords.items()}
-        try:
-            bound = self._signature.bind(*listed, **by_name)
-        except TypeError as error:
-            raise InputError(f"{self.name}: {error}", f"Write {self.usage}.") from None
+        if lacking := [
+            name for name, place in self._needed if name not in by_name and place >= len(arguments)
+        ]:
+            raise InputError(f"{self.name} needs its argument {lacking[0]}", f"Write {self.usage}.")
+        if twice := [
+            name
+            for name in list(self.parameters)[: len(arguments)]
+            if name in by_name and self.parameters[name].kind is _Parameter.POSITIONAL_OR_KEYWORD
+        ]:
+            raise InputError(f"{twice[0]} is given twice", "Give it once.")
         start = partial(self.function, *listed, **by_name)
-        if not self.builds:
-            bound.apply_defaults()
-            return Result(self, bound.arguments, operands, scope, start)
-        try:
-            return start()
-        except Undefined as error:
-            raise explained(error, self.name) from None
+        if self.builds:
+            try:
+                return start()
+            except Undefined as error:
+                raise explained(error, self.name) from None
+        bound = self._signature.bind(*listed, **by_name)
+        bound.apply_defaults()
+        return Result(self, bound.arguments, operands, scope, start)
+
+    @cached_property
+    def _needed(self) -> list[tuple[str, int]]:
+        """The parameters that have no default, and their positions; past any, if keyword-only."""
+        return [
+            (p.name, i if p.kind is p.POSITIONAL_OR_KEYWORD else sys.maxsize)
+            for i, p in enumerate(self.parameters.values())
+            if p.default is p.empty and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+        ]
 
     @cached_property
     def _signature(self) -> inspect.Signature:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import islice
 from typing import Any
 
@@ -13,7 +13,6 @@ from exactreg.errors import InputError, Undefined, at, nearest
 from exactreg.exact import AffineSet, Matrix, Once, Record, provisos
 from exactreg.exact.arrays import is_array
 from exactreg.exact.hooks import hooks
-from exactreg.exact.rational import whole
 from exactreg.notation import AnySize, Identity, Name, Named, Node, Statement, Value, named, read
 from exactreg.notation import operations as op
 from exactreg.notation.letters import plain_name
@@ -147,7 +146,7 @@ class Scope:
     def quantity(self, written: Any, label: Node) -> Named[Any]:
         """A Python value, a Result or a text as a named quantity. `label` names a literal."""
         if type(written) is int:
-            return named(Value(number := whole(written)), number)
+            return _whole_number(written)
         if isinstance(written, Result):
             return written.operand()
         if isinstance(written, str):
@@ -212,6 +211,12 @@ class Scope:
             ) from None
         result.provisos = tuple(found)
         return result
+
+
+@lru_cache(maxsize=256)
+def _whole_number(integer: int) -> Named[Any]:
+    """Shared, since a hundred dice name the same six numbers."""
+    return named(Value(number := exact.scalar(integer)), number)
 
 
 def checked_name(name: str) -> str:
