@@ -83,6 +83,9 @@ def check(
     output: Output,
 ) -> None:
     """Judge a class's answers (CSV, xlsx) or a student's (TOML, text); with no ANSWERS, prompt."""
+    if gradebook and gradebook.suffix.lower() not in (".csv", ".txt", ""):
+        remedy = f"Call it {gradebook.stem}.csv, which any spreadsheet program opens."
+        raise InputError(f"a gradebook is CSV, so it cannot be called {gradebook.name}", remedy)
     problem = problems.load(problem_file)
     scheme = Scheme.of(
         problem,

@@ -39,6 +39,16 @@ def read_cells(path: str | Path) -> list[list[str]]:
         return read_grid(read_bytes(Path(path))).rows
 
 
+def read_tables(path: str | Path) -> dict[str, list[list[str]]]:
+    """The cells of each sheet of a workbook, by name. A text file has one, with no name."""
+    with at(str(path)):
+        if (content := read_bytes(Path(path))).startswith(_WORKBOOKS):
+            from exactreg.data.workbook import sheets
+
+            return dict(sheets(content))
+        return {"": read_grid(content).rows}
+
+
 def read_grid(content: bytes, wanted: Collection[str] = ()) -> Grid:
     """The `wanted` names of columns help to find the sheet or the separator."""
     if content.startswith(_WORKBOOKS):
@@ -92,11 +102,25 @@ def split(text: str, wanted: Collection[str] = ()) -> Grid:
         if separator == " " and not wanted and _fitness(head, " ", names)[1] < 1:
             separator = ","  # one column of free text
     rows = _rows(text, separator)
-    if text.count('"') % 2 and rows and rows[-1] and rows[-1][-1].endswith(("\n", "\r")):
-        raise InputError(
-            f"a quote opens at {rows[-1][-1][:20]!r} and is never closed", "Close it or remove it."
-        )
+    if '"' in text and separator != " ":
+        _require_closed_quotes(text, separator, rows)
     return Grid(rows, separator)
+
+
+def _require_closed_quotes(text: str, separator: str, rows: list[list[str]]) -> None:
+    """A quote that is left open swallows the rows below, as far as the next quote."""
+    lines, start = io.StringIO(text, newline="").readlines(), 0
+    for row in rows:
+        cells = "\0".join(row)
+        breaks = cells.count("\n") + cells.count("\r") - cells.count("\r\n")
+        if breaks:
+            record = lines[start : start + breaks + 1]
+            try:
+                list(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
+            except csv.Error:
+                cause = f"a quote opens in line {start + 1}, {record[0][:40].strip()!r}, "
+                raise InputError(cause + "and is never closed", "Close it or remove it.") from None
+        start += breaks + 1
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:

@@ -20,11 +20,21 @@ _SAVE_AS_CSV = "Save the table as CSV."
 
 
 def read_sheet(content: bytes, wanted: Collection[str]) -> list[list[str]]:
-    """The first visible, filled sheet among those whose header has the most `wanted` names."""
+    """The first sheet among those whose header has the most `wanted` names."""
+    best: tuple[int, list[list[str]]] = -1, []
+    for _, rows in sheets(content):
+        if (found := best_row(rows, wanted)[0]) > best[0]:
+            best = found, rows
+            if found == len(wanted):
+                break
+    return best[1]
+
+
+def sheets(content: bytes) -> Iterator[tuple[str, list[list[str]]]]:
+    """The name and the rows of each visible, filled sheet."""
     try:
         parts = _sheet_parts(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        best: tuple[int, list[list[str]]] = -1, []
         for sheet in book.sheets_metadata:
             if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
                 continue
@@ -34,11 +44,8 @@ def read_sheet(content: bytes, wanted: Collection[str]) -> list[list[str]]:
             rows = [list(map(_text, row)) for row in cells.to_python(skip_empty_area=False)]
             rows = _with_faults(rows, part)
             _fill_down(rows, cells.merged_cell_ranges or [])
-            if any(map(any, rows)) and (found := best_row(rows, wanted)[0]) > best[0]:
-                best = found, rows
-                if found == len(wanted):
-                    break
-        return best[1]
+            if any(map(any, rows)):
+                yield sheet.name, rows
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
         raise InputError(
             f"it cannot be read as a workbook ({error})",

@@ -1,8 +1,9 @@
 """The one judge, for a book's claims and a student's answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from inspect import isroutine
 from itertools import pairwise
 from typing import Any
 
@@ -49,7 +50,7 @@ class Key:
             self.right, self.source, topic = Missing(outcome.reason), None, ""
         else:
             self.right, (self.source, topic) = normal(outcome.quantity.value), origin(outcome)
-        self.expected = Expected(self.right, scope, topic, trusted)
+        self.expected = Expected(self.right, scope, topic, trusted, _coefficient(self.source))
         self.has_many_answers = self.source is not None and topic in (
             "ginverse",
             "gram_schmidt",
@@ -152,13 +153,14 @@ class Key:
         return finding
 
     def _false_link(self, reading: Reading) -> tuple[str, Reading, str] | None:
-        steps = [*((text, step) for text, step, _ in reading.working), (reading.text, reading)]
-        for (left, a), (right, b) in pairwise(steps):
-            if not _may_be_equal(a, b) and any(
-                self._compared(x).verdict == "wrong" for x in (a, b)
-            ):
-                return left, a, right
-        return None
+        if not (isinstance(self.right, Record) and isinstance(reading.value, dict)):
+            return _first_break(reading, self._compared)
+        rights = self.right.fields
+        links = (
+            _first_break(part, partial(compare, right=rights[name]))
+            for name, part in reading.value.items()
+        )
+        return next(filter(None, links), None)
 
     def _diagnosed(
         self, reading: Reading, finding: Finding, earlier: Sequence[Earlier]
@@ -178,6 +180,25 @@ class Key:
             if slip := self.slips.behind(reading, self.digits):
                 return self.feedback.mistake(reading, slip), slip.value
         return self.feedback.plain(reading, finding), None
+
+
+def _coefficient(result: Result | None) -> str:
+    """The name of the one coefficient that is asked about, if there is one."""
+    if result is None or result.ask.name not in ("estimate", "confidence_interval"):
+        return ""
+    weights = zip(result.scope.model.names, result.arguments["f"].c.value.entries, strict=True)
+    used = [name for name, weight in weights if weight != 0]
+    return "" if used[1:] else "".join(used)
+
+
+def _first_break(
+    reading: Reading, judged: Callable[[Reading], Finding]
+) -> tuple[str, Reading, str] | None:
+    steps = [*((text, step) for text, step, _ in reading.working), (reading.text, reading)]
+    for (left, a), (right, b) in pairwise(steps):
+        if not _may_be_equal(a, b) and any(judged(x).verdict == "wrong" for x in (a, b)):
+            return left, a, right
+    return None
 
 
 def _may_be_equal(a: Reading, b: Reading) -> bool:
@@ -258,6 +279,8 @@ def check(
 def _key(result: Any, digits: int | None) -> Key:
     if isinstance(result, Undefined):
         return Key(result, Scope(), digits)
+    if isroutine(result):
+        raise InputError("the ask has not been called", "Add its brackets, as in model.rss().")
     if not isinstance(result, Result):
         result = Scope().answer(
             result if isinstance(result, str) else Scope().quantity(result, Name("A"))

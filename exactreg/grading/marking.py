@@ -17,6 +17,8 @@ from exactreg.grading.verdicts import CREDIT, Judgement
 from exactreg.problems import Problem, Question
 from exactreg.steps import Derivation
 
+_UNEXPLAINED = "no known cause; they answered "
+
 
 class Mark(NamedTuple):
     question: Question
@@ -68,14 +70,14 @@ class Marking(NamedTuple):
         return [
             (*what, times)
             for what, times in found.most_common()
-            if times > 1 or what[1][:7] != "answer "
+            if times > 1 or not what[1].startswith(_UNEXPLAINED)
         ]
 
 
 def _cause(judgement: Judgement) -> str:
     """A wrong answer with no known cause is worth listing if several gave it."""
     if judgement.verdict == "wrong":
-        return f"answer {judgement.read_as[:60]}"
+        return f"{_UNEXPLAINED}{judgement.read_as[:60]}"
     return judgement.cause if judgement.verdict in ("mistake", "too_coarse") else ""
 
 

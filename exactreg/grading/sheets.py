@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exactreg.data import read_cells, read_text
+from exactreg.data import read_tables, read_text
 from exactreg.data.header import SUMMARY, key
 from exactreg.errors import InputError, at, nearest
 from exactreg.limits import Limit
@@ -19,6 +19,7 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _STUDENT = ("student", "studentname", "studentid", "students", "name", "fullname")
 _PREFIX = r"(?:(?:question|answer|problem|exercise|response|part|q)[ ._#-]*)?"
 _HEADER_ROWS = 30
+_AFTER_AN_ID = (r" *\t", r" +[-–—] ", r" *[,;|]", r"[-–—]", r" ")
 
 
 class Script(NamedTuple):
@@ -43,15 +44,12 @@ def read_sheet(
             ANSWER_FILE.check(path.stat().st_size, "Split the class into several files.")
     labels = _Labels(questions)
     if path.suffix.lower() in _TABLES or student_column:
-        rows = read_cells(path)
-        with at(str(path)):
-            return _class(rows, labels, student_column)
+        return _class(path, labels, student_column)
     text = re.sub(r"(?m)^```\w*$", "", read_text(path).replace("\xa0", " "))
     if not text.strip():
         raise InputError(f"{path} is empty", "Put the answers in it.")
     if path.suffix.lower() != ".toml" and _looks_like_a_table(text, labels):
-        with at(str(path)):
-            return _class(read_cells(path), labels, None)
+        return _class(path, labels, None)
     with at(str(path)):
         pairs = _toml_pairs(text) if path.suffix.lower() == ".toml" else _text_pairs(text, labels)
         return _student(list(pairs), labels, path.stem)
@@ -108,13 +106,42 @@ def _looks_like_a_table(text: str, labels: _Labels) -> bool:
     )
 
 
-def _class(rows: list[list[str]], labels: _Labels, wanted: str | None) -> Sheet:
-    def fitness(row: list[str]) -> tuple[bool, int]:
-        return _student_column(row, wanted) is not None, len({*map(labels.of_column, row)} - {None})
+def _class(path: Path, labels: _Labels, wanted: str | None) -> Sheet:
+    """Every sheet of a workbook that has answers is marked, as when each section has its own."""
+    tables = read_tables(path) or {"": []}
+    answered = [
+        name
+        for name, rows in tables.items()
+        if any(all(_fitness(row, labels, wanted)) for row in rows[:_HEADER_ROWS])
+    ] or list(tables)[:1]
+    scripts: list[Script] = []
+    notes = [
+        f"Passed over, as it has no columns of students and answers: the sheet {name}."
+        for name in tables
+        if name not in answered
+    ]
+    with at(str(path)):
+        for name in answered:
+            with at(f"sheet {name}") if len(tables) > 1 else nullcontext():
+                sheet = _table(tables[name], labels, wanted)
+            scripts += sheet.scripts
+            notes += [f"Sheet {name}: " * (len(tables) > 1) + note for note in sheet.notes]
+        if not scripts:
+            raise InputError("there are no students", "Put each on a row below the column names.")
+    return Sheet(scripts, notes + list(_repeats(scripts)), is_class=True)
 
+
+def _fitness(row: list[str], labels: _Labels, wanted: str | None) -> tuple[bool, int]:
+    """As a header: whether it has a column of students, and how many questions it names."""
+    return _student_column(row, wanted) is not None, len({*map(labels.of_column, row)} - {None})
+
+
+def _table(rows: list[list[str]], labels: _Labels, wanted: str | None) -> Sheet:
     if not any(cell.strip() for row in rows for cell in row):
         raise InputError("it is empty", "Give it a student column, and a column for each question.")
-    place = max(range(min(len(rows), _HEADER_ROWS)), key=lambda i: fitness(rows[i]))
+    place = max(
+        range(min(len(rows), _HEADER_ROWS)), key=lambda i: _fitness(rows[i], labels, wanted)
+    )
     header = [cell.strip() for cell in rows[place]]
     if (student := _student_column(header, wanted)) is None:
         others = [cell for cell in header if cell and not labels.of_column(cell)]
@@ -133,13 +160,25 @@ def _class(rows: list[list[str]], labels: _Labels, wanted: str | None) -> Sheet:
         name = "".join(row[student : student + 1]).strip()
         if SUMMARY.fullmatch(name) or key(name) == "pointspossible":
             notes.append(f"Passed over, as it is no student: row {number}, {name}.")
-        elif not _is_rule(row) and [cell.strip() for cell in row] != header:
+        elif (j := _student_column(row, wanted)) is not None and (
+            _fitness(row, labels, wanted)[1] == len(columns)
+        ):  # the header of a further section, whose columns may come in another order
+            header, student = [cell.strip() for cell in row], j
+            columns = _question_columns(header, student, labels)
+        elif not _is_rule(row):
             scripts.append(script := _script(row, number, header, student, columns))
             notes += [f"{script.student} (row {number}): {script.fault}."] * bool(script.fault)
             notes += [f"Row {number} names no student."] * (script.student == f"row {number}")
-    if not scripts:
-        raise InputError("there are no students", "Put each on a row below the column names.")
-    return Sheet(scripts, notes + list(_repeats(scripts)), is_class=True)
+            if any(_holds_a_row(cell, len(header)) for cell in row if "\n" in cell):
+                notes.append(f"Row {number} seems to hold other students' rows: check its quotes.")
+    return Sheet(scripts, notes)
+
+
+def _holds_a_row(cell: str, width: int) -> bool:
+    """Two stray quotes make one valid cell of all that lies between them."""
+    return bool(
+        re.search(rf"\n[^\W\d][^\n,;\t=]*(?:[,;\t][^\n,;\t]*){{{max(width - 2, 1)}}}", cell)
+    )
 
 
 def _is_rule(row: list[str]) -> bool:
@@ -194,11 +233,15 @@ def _rejoined(row: list[str]) -> list[str]:
 
 
 def _repeats(scripts: list[Script]) -> Iterator[str]:
-    times = Counter(script.student.casefold() for script in scripts)
-    names = {script.student.casefold(): script.student for script in reversed(scripts)}
-    for name, count in times.items():
-        if count > 1:
-            yield f"{names[name]} is repeated: there are {count} rows, and each is marked."
+    spellings: dict[str, list[str]] = {}
+    for script in scripts:
+        spellings.setdefault(script.student.casefold(), []).append(script.student)
+    for names in spellings.values():
+        if len(set(names)) > 1:
+            listed = " and ".join(dict.fromkeys(names))
+            yield f"{listed} differ only in letter case: each of the {len(names)} rows is marked."
+        elif names[1:]:
+            yield f"{names[0]} is repeated: there are {len(names)} rows, and each is marked."
 
 
 # One student
@@ -226,9 +269,9 @@ def _text_pairs(text: str, labels: _Labels) -> Iterator[tuple[str, Any]]:
     """`a: answer`, going on over the lines below; or with no ids, one answer on each line."""
     pairs: list[tuple[str, str]] = []
     loose: list[str] = []
-    for line in filter(str.strip, re.sub(r"(?m)^#(?!#? ?\[).*", "", text).split("\n")):
-        start = re.match(r"(\S.{0,30}?)(?:\s*[:=]|[.)](?=\s|$))[:=]?", line)
-        if start and _is_label(start[1], labels):
+    lines = list(filter(str.strip, re.sub(r"(?m)^#(?!#? ?\[).*", "", text).split("\n")))
+    for line in _with_colons(lines, labels):
+        if start := _labelled(line, labels):
             pairs.append((start[1], line[start.end() :]))
         elif pairs and key(pairs[-1][0]) not in _STUDENT:
             pairs[-1] = pairs[-1][0], f"{pairs[-1][1]}\n{line}"
@@ -237,6 +280,37 @@ def _text_pairs(text: str, labels: _Labels) -> Iterator[tuple[str, Any]]:
     yield from ((label, answer.strip()) for label, answer in pairs)
     is_in_order = len(loose) == len(labels.ids) and not any(labels.exactly(k) for k, _ in pairs)
     yield from zip(labels.ids if is_in_order else [""] * len(loose), loose, strict=True)
+
+
+def _labelled(line: str, labels: _Labels) -> re.Match[str] | None:
+    start = re.match(r"(\S.{0,30}?)(?:\s*[:=]|[.)](?=\s|$))[:=]?", line)
+    return start if start and _is_label(start[1], labels) else None
+
+
+def _with_colons(lines: list[str], labels: _Labels) -> list[str]:
+    """`1 - 1/3` and `1,1/3` start with an id, if the file as a whole shows that they do."""
+    starts = [_labelled(line, labels) for line in lines]
+    rest = [line for line, start in zip(lines, starts, strict=True) if not start]
+    count = sum(bool(start and labels.exactly(start[1])) for start in starts)
+    # Among ids with colons, any separator but a dash could be within a row of a matrix.
+    separators = [_AFTER_AN_ID[1]] if count else ["|".join(_AFTER_AN_ID), *_AFTER_AN_ID[:3]]
+    for i, separator in enumerate(separators):
+        pattern = re.compile(rf"((?i:{_PREFIX})\w{{1,30}}(?:\.[a-z\d])??)(?:{separator})(.*)")
+        found = [m for m in map(pattern.fullmatch, rest) if m and _is_label(m[1], labels)]
+        ids = [name for match in found if (name := labels.exactly(match[1]))]
+        could_be_bare = not count and len(rest) == len(labels.ids)  # one answer on each line
+        needed = len(rest) if could_be_bare or (i == 0 and separators[1:]) else 1
+        is_bare = could_be_bare and len(ids) < needed
+        if not ids or len(set(ids)) < len(ids) or len(found) < needed or is_bare:
+            continue
+        if could_be_bare and len(rest) == 1 and re.match(r"\d+[^\t]*$", rest[0]):
+            raise InputError(
+                f"{rest[0][:40]} could be the whole answer, or the id and then {found[0][2][:40]}",
+                f"Start the line with {ids[0]}: and then the answer.",
+            )
+        changed = {match[0]: f"{match[1]}: {match[2]}" for match in found}
+        return [changed.get(line, line) for line in lines]
+    return lines
 
 
 def _is_label(start: str, labels: _Labels) -> bool:

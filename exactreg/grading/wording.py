@@ -84,6 +84,8 @@ def digits_of(reading: Reading) -> int:
 
 def echo(reading: Reading) -> str:
     value = reading.value
+    if reading.halves:
+        return " ± ".join(map(echo, reading.halves))
     if isinstance(value, dict):
         return ", ".join(f"{name} {_equals(echo(part))}" for name, part in value.items())
     has_decimals = bool(only_decimals(reading.units))

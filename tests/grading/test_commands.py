@@ -141,6 +141,7 @@ def test_the_shared_cases_pass(shared):
         "Student;A;B\ns01;687/697;(18, 198)\n;;\ns02;0,786;18 198\n",
         "Homework 3\n\n Student \tQ a\tQuestion b\ns01\t687/697\t18, 198\ns02\t0.786\t18 198\n",
         'Timestamp,b. Find it,Name,Find the leverage of the last point.\n1,18 198,s01,687/697\n2,"18,198",s02,0.786\n',
+        "student,a,b\ns01,687/697,18 198\n\nb,student,a\n18 198,s02,0.786\n",
         f"```csv\n{CLASS}Average,0.9,\n```\n",
         "student,a,b\ns01,687/697,(18, 198)\ns02,0.786,[18, 198]\n",
     ],
@@ -161,6 +162,43 @@ def test_a_workbook(run):
     done = run("check", "p.toml", "c.xlsx", "--format", "json")
     assert marks(done) == [("s01", 3, ["rounded", "exact"]), ("102", 0, ["unreadable", "blank"])]
     assert "is a date" in done.stdout
+
+
+def test_every_sheet_of_answers_is_marked(run):
+    openpyxl = pytest.importorskip("openpyxl")
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sections = {
+        "Monday": [["student", "a", "b"], ["s01", "687/697", "18 198"]],
+        "Friday": [["b", "a", "student"], ["18 198", "0.786", "s02"]],
+    }
+    for name, rows in sections.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("c.xlsx")
+    done = run("check", "p.toml", "c.xlsx", "--format", "json")
+    assert marks(done) == VERDICTS
+    assert "the sheet Sheet." in done.stderr
+
+
+def test_an_open_quote_swallows_no_student(run):
+    table = 'student,b,a\ns01,"(18, 198),1\ns02,18 198,1\ns03,"(18, 198)",1\n'
+    assert "line 2" in run("check", "p.toml", write("c.csv", table), status=2).stderr
+    write("c.csv", table.replace('s03,"', "s03,"))
+    assert "check its quotes" in words(run("check", "p.toml", "c.csv").stdout)
+
+
+def test_the_report_words_repeats_and_unexplained_answers(run):
+    write("c.csv", "student,a,b\nA/B,2,\nA_B,2,\na_b,2,\n")
+    text = words(run("check", "p.toml", "c.csv").stdout)
+    assert "A_B and a_b differ only in letter case" in text
+    assert "no known cause; they answered 2 3" in text
+
+
+def test_a_gradebook_is_not_misnamed(run):
+    done = run("check", "p.toml", write("c.csv", CLASS), "--gradebook", "g.xlsx", status=2)
+    assert "g.csv" in done.stderr and not Path("g.xlsx").exists()
 
 
 def test_the_student_column_can_be_named(run):
@@ -242,6 +280,28 @@ def test_check_keeps_its_input_and_writes_nothing_else(run, option):
 )
 def test_one_students_file(run, name, text):
     assert marks(run("check", "p.toml", write(name, text), "--format", "json")) == VERDICTS[:1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"1{x}1/3\n2{x}-1/2\n3{x}2/3\n" for x in (" - ", "\t", ",", " ", " – ", "; ")),
+        "Name: s\nQ1 - 1/3\nQ2 - -1/2\nQ3 - 2/3",
+        "question,answer\n1,1/3\n2,-1/2\n3,2/3",
+        "1: 1/3\n2 - -1/2\n3: 2/3",
+        "1 - 2/3\n-1/2\n1 - 1/3",
+        "1 - 2/3\n2 - 5/2\n2/3",
+    ],
+)
+def test_an_id_is_not_read_into_its_answer(run, text):
+    write("p.toml", "".join(f'[[question]]\nask = "{x}"\n' for x in ("1/3", "-1/2", "2/3")))
+    done = run("check", "p.toml", write("s.txt", text), "--format", "json")
+    assert marks(done) == [("s", 3, ["exact"] * 3)]
+
+
+def test_one_line_that_may_start_with_its_id_is_refused(run):
+    write("p.toml", '[[question]]\nask = "1/3"')
+    assert "the whole answer" in run("check", "p.toml", write("s.txt", "1 - 1/3"), status=2).stderr
 
 
 def test_an_answer_to_no_question_is_reported(run):

@@ -60,6 +60,8 @@ SLIPS = [
     (LINE, "t_test(x = 0).statistic", figure(SLOPE / sqrt(RSS / N / SXX)), "RSS over n"),
     (LINE, "s2", RSS, "RSS for s²"),
     (LINE, "s2", figure(sqrt(S2)), "a standard deviation for a variance"),
+    (LINE, "sqrt(s2)", S2, "a variance for a standard deviation"),
+    (PAIR, "sqrt(Var(W))", 13, "a variance for a standard deviation"),
     (LINE, "rss", SYY - RSS, "the explained sum for RSS"),
     (LINE, "estimate(x)", F(XY, XX), "uncentred sums"),
     (LINE, "r_squared", 1 - RSS / YY, "uncentred sums"),

@@ -206,7 +206,8 @@ SETS = {
             "(1, 1) + t(1, -1) where t is any real number", "2b1 + 2b2 = 4, b1 + b2 = 2", "(1,1)+(1,-1)t",
             "\\{\\beta : \\beta_1 + \\beta_2 = 2\\}", "(b1, b2) = (2, 0) + t(1, -1)", "b1 = 2 - b2 (b2 free)",
             "(1, 1) + s(1, -1) + t(2, -2)", "(1.5, 0.5) + t(0.707, -0.707)", "(1 1) + t(1 -1)",
-            "\\begin{pmatrix}1\\\\1\\end{pmatrix} + t\\begin{pmatrix}1\\\\-1\\end{pmatrix}, \\quad t\\in\\mathbb{R}",
+            "\\begin{pmatrix}1\\\\1\\end{pmatrix} + t\\begin{pmatrix}1\\\\-1\\end{pmatrix}, \\quad "
+            "t\\in\\mathbb{R}",
             "[1,1]+t[1,-1]", "β̂1 + β̂2 = 2", "all b with b1 + b2 = 2", "(2, 0) + t(1, -1) for all t", "(1,5; 0,5) + t(1; -1)",
         ],
         "rounded": ["(0.333, 1.67) + t(1, -1)"],

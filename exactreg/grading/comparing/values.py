@@ -26,6 +26,10 @@ def compare(reading: Reading, right: Any, digits: int | None = None) -> Finding:
         return EXACT if _are_one_matrix(value, right) else wrong()
     if isinstance(value, Statement) and isinstance(right, Statement):
         return EXACT if _covers(value, right) and _covers(right, value) else wrong()
+    if isinstance(right, Record) and reading.halves:
+        low, high = right.fields["lower"], right.fields["upper"]
+        halves = Record(centre=(low + high) / 2, margin=(high - low) / 2)
+        return worst(_fields(dict(zip(halves.fields, reading.halves, strict=True)), halves, digits))
     if isinstance(right, Record) and isinstance(value, dict):
         return worst(_fields(value, right, digits))
     if isinstance(right, AffineSet) and isinstance(value, AffineSet):

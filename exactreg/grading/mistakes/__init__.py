@@ -1,4 +1,4 @@
-"""Known mistakes. Each is a few lines in the module of its topic; the first that fits is named."""
+"""Known mistakes. Each is a few lines in the module of its topic; the most direct is named."""
 
 from exactreg.grading.mistakes import fitting, inference, matrices, moments  # noqa: F401
 from exactreg.grading.mistakes.catalogue import MISTAKES, Slip, Slips

@@ -76,7 +76,7 @@ class Slips:
         self.by_size = sorted((near(x), i) for i, x in numbers if exact.is_real(x))
 
     def behind(self, reading: Reading, digits: int | None) -> Slip | None:
-        """The first in the catalogue that gives this answer."""
+        """The most direct one that gives this answer."""
         candidates, value = self.listed, reading.value
         if isinstance(value, Fraction) and isinstance(unit := reading.unit or ZERO, Fraction):
             reach = unit + abs(value) / 10**12  # far more than `near` can be off
@@ -87,15 +87,22 @@ class Slips:
 
 
 def _slips(routes: list[Route]) -> Iterator[Slip]:
-    for name, doing, advice, asks, make in MISTAKES:
-        for result in routes[0].results:
-            if result.ask.name in asks or asks == ["any"] or (not asks and result.ask.needs_model):
-                yield from (Slip(name, doing, advice, x) for x in _made(make, result, routes[0]))
+    """Those made nearest to the answer come first, and then the catalogue's order decides."""
+    own = routes[0]
+    distance = {core(quantity): i for i, quantity in reversed(list(enumerate(own.known)))}
+    found = [
+        (distance[core(quantity)], Slip(name, doing, advice, value))
+        for name, doing, advice, asks, make in MISTAKES
+        for result in own.results
+        if result.ask.name in asks or asks == ["any"] or (not asks and result.ask.needs_model)
+        for quantity, value in _made(make, result, own)
+    ]
+    yield from (slip for _, slip in sorted(found, key=lambda pair: pair[0]))
     for route in routes:
         yield from _rounding_too_early(route)
 
 
-def _made(make: Maker, result: Result, route: Route) -> Iterator[Any]:
+def _made(make: Maker, result: Result, route: Route) -> Changes:
     try:
         for quantity, instead in make(result):
             if quantity in route.known:
@@ -104,7 +111,7 @@ def _made(make: Maker, result: Result, route: Route) -> Iterator[Any]:
                     instead = route.value({quantity: instead})
                 elif core(quantity) is not core(route.root):
                     continue
-                yield from [instead] * (instead is not None)
+                yield from [(quantity, instead)] * (instead is not None)
     except (InputError, Undefined):  # the mistake cannot be made here
         return
 

@@ -2,8 +2,10 @@
 
 from exactreg import exact
 from exactreg.grading.diagnosis.detours import cross_terms, linear_forms, own_terms, variance_of
+from exactreg.grading.diagnosis.routes import Route, core
 from exactreg.grading.mistakes.catalogue import Changes, mistake
 from exactreg.notation import Value, evaluate, sum_of
+from exactreg.notation import tree as t
 from exactreg.probability import Random
 from exactreg.probability.expectation import mean
 from exactreg.result import Result
@@ -16,7 +18,7 @@ _RULE = "Var(aU + bV) = a² Var(U) + b² Var(V) + 2ab Cov(U, V)."
 )
 def _difference(result: Result) -> Changes:
     for terms in linear_forms(result.arguments["Z"]):
-        added, taken = ([t for t in terms if exact.sign(t.weight) == side] for side in (1, -1))
+        added, taken = ([x for x in terms if exact.sign(x.weight) == side] for side in (1, -1))
         if added and taken and len(added + taken) == len(terms):
             yield result.quantity, own_terms(added) - own_terms(taken)
             yield result.quantity, own_terms(added) - own_terms(taken) + 2 * cross_terms(terms)
@@ -89,6 +91,16 @@ def _second_moment(result: Result) -> Changes:
 def _deviation(result: Result) -> Changes:
     if exact.is_real(variance := result.quantity.value):
         yield result.quantity, exact.sqrt(variance)
+
+
+@mistake(
+    "a variance for a standard deviation", "do not take the square root of the variance", asks="any"
+)
+def _no_root(result: Result) -> Changes:
+    match core(result.quantity).formula:
+        case t.Call("sqrt", (variance,)) if result.ask.name in ("expression", "sqrt"):
+            if any(each.ask.name in ("Var", "s2") for each in Route(result).results):
+                yield result.quantity, variance
 
 
 @mistake("E(ZW) for a covariance", "do not subtract the product of the means", asks="Cov")

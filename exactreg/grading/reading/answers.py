@@ -4,6 +4,7 @@ import json
 import numbers
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -12,17 +13,12 @@ from exactreg.errors import InputError, Undefined
 from exactreg.exact import AffineSet, Matrix, Missing, Record
 from exactreg.exact.arrays import is_array, items_of
 from exactreg.grading.figures import only_decimals
-from exactreg.grading.reading import habits, records, sets, words
+from exactreg.grading.reading import asides, habits, labels, records, sets, words
 from exactreg.grading.reading.brackets import bare, masked, split
 from exactreg.grading.reading.effort import size
 from exactreg.grading.reading.forms import UNDEFINED, Expected, Reading
-from exactreg.grading.reading.lists import (
-    in_order,
-    read_bound,
-    read_conditions,
-    read_value,
-    stacked,
-)
+from exactreg.grading.reading.labels import in_order
+from exactreg.grading.reading.lists import read_conditions, read_value, stacked
 from exactreg.grading.reading.names import resolved
 from exactreg.grading.reading.tables import tables_in
 from exactreg.grading.reading.values import joined_units, plain_number
@@ -180,18 +176,66 @@ def _typed(text: str, expected: Expected) -> Reading:
         )
     if re.match(r'\{\s*"|\[[^"]*"', text) and (loaded := _json(text)) is not None:
         return _given(loaded, expected, _DEEPEST)
+    if expected.topic == "p" or (isinstance(right, Record) and "p" in right.fields):
+        text = asides.without_conclusion(text)
+    if " or " in text and (forms := split(text, ",? or "))[1:]:
+        is_few = len(forms) < 4
+        if is_few and (same := asides.one_of([_typed(form, expected) for form in forms])):
+            return same
+        raise InputError("this offers more than one answer", "Give one of them.")
     if isinstance(right, Record):
-        return _mapping(records.parts_of(text.lstrip("≈= "), right), expected, _DEEPEST)
+        return _record(text, expected)
     if isinstance(right, tuple):
         return _list(_clauses(split(text, "=")[-1]), expected, 1)
+    if exact.is_scalar(right):
+        text = labels.the_one_asked_for(text, expected)
+        return asides.read_inequality(text, expected, _chain) or _chain(text, expected)
+    if expected.topic == "solutions" and (point := _as_coefficients(text, expected)):
+        return point
+    if isinstance(right, Matrix | AffineSet):
+        text = labels.reordered(_with_separators(text, expected), expected)
     if isinstance(right, Matrix) and expected.topic == "gram_schmidt" and _lists_vectors(text):
         rows = _entry_by_entry(text, expected) or _chain(text, expected)
         return rows.transposed() if isinstance(rows.value, Matrix) else rows
     if isinstance(right, Matrix) and (listed := _entry_by_entry(text, expected)):
         return listed
-    if exact.is_scalar(right) and (bound := read_bound(text, expected)):
-        return bound
     return _chain(text, expected)
+
+
+def _record(text: str, expected: Expected) -> Reading:
+    right = expected.value
+    text = labels.separated(re.sub(r"(?i)\bp value", "p", text.lstrip("≈= ")))
+    if list(right.fields)[:2] == ["lower", "upper"]:
+        text = records.bare_interval(text, expected.about)
+        if len(halves := split(text, r"±|\+/?-")) == 2:
+            ends = {"lower": "({}) - ({})".format(*halves), "upper": "({}) + ({})".format(*halves)}
+            number = expected.part(right.fields["lower"])
+            typed = tuple(read_value(half, number) for half in halves)
+            return _mapping(ends, expected, _DEEPEST)._replace(halves=typed)
+    return _mapping(records.parts_of(text, right), expected, _DEEPEST)
+
+
+def _as_coefficients(text: str, expected: Expected) -> Reading | None:
+    """A single solution may be labelled as coefficients are, or written as the fitted line."""
+    right = expected.value
+    if isinstance(right, AffineSet) and right.point and labels.are_plain(text):
+        with suppress(InputError):
+            found = _typed(text, expected.part(right.point, "coefficients"))
+            is_point = isinstance(found.value, Matrix) and found.value.size == right.point.size
+            if is_point and not right.directions and not found.value.symbols and not found.working:
+                return _as_expected(found, expected)
+    return None
+
+
+def _with_separators(text: str, expected: Expected) -> str:
+    """`x=1 y=2` lists entries, whereas `b = G Xty = (1, 2)` is working."""
+    if expected.topic == "coefficients":
+        text = labels.with_signs(text, expected)
+    if (apart := labels.separated(text)) == text:
+        return text
+    is_one_family = len({clause[0] for clause in _clauses(apart)}) == 1
+    is_flat = isinstance(expected.value, AffineSet) or 1 in expected.value.shape
+    return apart if is_one_family or (is_flat and not sets.has_vector(text)) else text
 
 
 def _json(text: str) -> Any:
@@ -205,7 +249,7 @@ def _json(text: str) -> Any:
 def _of_any_kind(text: str, expected: Expected) -> Reading:
     """Where the right answer is undefined, nothing says which kind to expect."""
     faults = []
-    for kind in (exact.ZERO, _PAIR, True, AffineSet(_PAIR), _TEST):
+    for kind in (exact.ZERO, _PAIR, True, AffineSet(_PAIR), *_TESTS):
         try:
             return _typed(text, expected.part(kind))
         except InputError as error:
@@ -213,7 +257,7 @@ def _of_any_kind(text: str, expected: Expected) -> Reading:
     raise faults[0]
 
 
-_TEST = Record(statistic=exact.ZERO, df=_PAIR, p=exact.ZERO)
+_TESTS = [Record(statistic=exact.ZERO, df=df, p=exact.ZERO) for df in (_PAIR, exact.ZERO)]
 
 
 def _clauses(text: str) -> list[str]:
@@ -231,13 +275,11 @@ def _entry_by_entry(text: str, expected: Expected) -> Reading | None:
     if not re.search("[=≈:<>≤≥]", text):
         return None
     clauses = _clauses(text)
-    labels = [split(clause, f"{_LINK}|:(?![^ ]* ?=)")[0] for clause in clauses]
-    if clauses[1:] and all(k and k != c for k, c in zip(labels, clauses, strict=True)):
-        parts = [
-            clause[len(label) :].lstrip(" :") for label, clause in zip(labels, clauses, strict=True)
-        ]
-        if all(re.search(_LETTER, label) for label in labels):
-            return _list([parts[i] for i in in_order(labels, expected)], expected, 1)
+    names = [split(clause, f"{_LINK}|:(?![^ ]* ?=)")[0] for clause in clauses]
+    if clauses[1:] and all(k and k != c for k, c in zip(names, clauses, strict=True)):
+        parts = [c[len(name) :].lstrip(" :") for name, c in zip(names, clauses, strict=True)]
+        if all(re.search(_LETTER, name) for name in names):
+            return _list([parts[i] for i in in_order(names, expected)], expected, 1)
     if re.search("[<>≤≥]", text) and expected.topic == "p":
         parts = _clauses(split(text, _LINK)[-1])
         return stacked([_typed(part, _entry(expected, False)) for part in parts])
@@ -267,7 +309,8 @@ def _chain(text: str, expected: Expected) -> Reading:
         (part, _link(part, expected), sign) for part, sign in zip(earlier, signs, strict=False)
     )
     working = tuple((part, reading, sign) for part, reading, sign in found if reading)
-    return _value(last, expected)._replace(working=working, text=last)
+    read_last = asides.read_number if exact.is_scalar(expected.value) else _value
+    return read_last(last, expected)._replace(working=working, text=last)
 
 
 def _value(text: str, expected: Expected) -> Reading:
@@ -283,7 +326,9 @@ def _link(text: str, expected: Expected) -> Reading | None:
     try:
         reading = _value(text, expected)
     except InputError:
-        if (has_letters or "[" in text) and not re.search(r"\d[,;] ", masked(text)):
+        if (has_letters or "[" in text) and not re.search(
+            r"\d(?:[,;]| and| not| but) ", masked(text)
+        ):
             return None
         raise
     right, value = expected.value, reading.value

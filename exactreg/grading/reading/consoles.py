@@ -19,6 +19,7 @@ _CODE = [
         (r"\b(?:np|numpy|sp|sympy|math|xr|fractions)\.(?=[A-Za-z])", ""),
         (r", *dtype *= *\w+", ""),
         (r"\b(?:Fraction|Rational)\((-?\d+), *(\d+)\)", r"(\1/\2)"),
+        (r"\bSymbol\(['\"]([^'\"`]*[^\w'\"`][^'\"`]*)['\"]\)", r"(`\1`)"),
         (r"\b(?:Fraction|Rational|Decimal|Symbol)\(['\"]([^'\"]*)['\"]\)", r"(\1)"),
         (r"\b(?:float|int)(?:32|64)\(", "("),
         (r"\b(True|False)_", r"\1"),

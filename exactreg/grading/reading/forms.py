@@ -19,12 +19,14 @@ class Reading(NamedTuple):
     """`units` are those of the last digits typed. The value of a record is a dict of Readings.
 
     `working` holds the steps of a chain that led to it, each with its text and the sign after it.
+    `halves` are the centre and the margin of an interval that was typed with ±.
     """
 
     value: Any
     units: Units = MappingProxyType({})
     working: tuple[tuple[str, "Reading", str], ...] = ()
     text: str = ""
+    halves: tuple["Reading", ...] = ()
 
     @property
     def unit(self) -> Any:
@@ -48,12 +50,14 @@ class Expected:
 
     `topic` is the name of the ask or of the field. An author's claim is `trusted` to use the
     givens and the asks; a student's answer is not, or the question would answer itself.
+    `about` names the coefficient that an estimate or an interval is for.
     """
 
     value: Any
     scope: Scope
     topic: str = ""
     trusted: bool = False
+    about: str = ""
     _parts: dict[Any, "Expected"] = field(default_factory=dict, init=False, compare=False)
 
     def part(self, value: Any, topic: str | None = None) -> "Expected":

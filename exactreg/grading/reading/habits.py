@@ -42,6 +42,9 @@ _SCIENTIFIC = re.compile(
 _MIXED = re.compile(r"(?<![\w./^√])(\d{1,20}) +(\d{1,20})/(\d{1,20})(?![\d./^])")
 _THOUSANDS = re.compile(rf"{_START}(?<!,)[1-9]\d{{0,2}}(?:,\d{{3}})+(?!,?\d)")
 _DECIMAL_COMMA = re.compile(rf"{_START}(?<!\d,)(\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+),(\d+)(?![,.]?\d)")
+ONE_NUMBER = rf"[-+]?(?:\d+ (?=\d+/))?√?{_DECIMAL}(?:,\d+)?(?:[eE][-+]?\d+|/\d+| ?%)?"
+_COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_IN_WORDS = re.compile(rf"(?:^|(?<== )|(?<= is ))(?ai:{'|'.join(_COUNTS)})(?=\.?\Z)")
 _SIDE_BY_SIDE = re.compile(r"[\d.)](?:\s+[-+]?[\d.√]|\s+(?:NA|NaN|nan|undefined)\b)|^NA\s")
 
 
@@ -58,6 +61,8 @@ def cleaned(text: str) -> str:
     text = _REMARKS.sub("", consoles.plain(latex.plain(text)))
     text = re.sub(r"<([^<>=\n]*[,;][^<>=\n]*)>", r"(\1)", _ABOUT.sub("≈", text))
     text = re.sub(r" \(([=≈][^()]*)\)\Z", r" \1", text)
+    text = re.sub(r" & (?=[^\W\d]\S* ?=)", " and ", text)
+    text = _IN_WORDS.sub(lambda word: str(_COUNTS.index(word[0].lower())), text)
     return re.sub(r"(?<!\.)[.;!]\Z", "", text.strip()).strip()
 
 
@@ -119,6 +124,21 @@ def single(text: str) -> str:
     if re.fullmatch(r"-?[1-9]\d{0,2}(?:[ ']\d{3})+(?:[.,]\d+)?", text):
         return re.sub("[ ']", "", text)
     return mixed_numbers(text)
+
+
+def beside_another(first: str, second: str) -> InputError:
+    return InputError(
+        f"{first} ({second}) could be the product {first}*({second}), "
+        f"or {first} with a second figure beside it",
+        "Give the one value, or use *.",
+    )
+
+
+def refuse_asides(text: str) -> None:
+    """In a list with commas, as in `-0.4 (1.09), 1.2 (0.262)`."""
+    entry = rf"{_START}(-?{_DECIMAL}(?:/\d+)?) +\((-?{_DECIMAL}(?:/\d+|%)?)\)(?=[,)\]]|$)"
+    if "," in text and (found := re.search(entry, text)):
+        raise beside_another(found[1], found[2])
 
 
 def other_commas(text: str) -> Iterator[str]:

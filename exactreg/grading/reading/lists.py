@@ -11,22 +11,15 @@ from exactreg import exact, render
 from exactreg.errors import InputError
 from exactreg.exact import Matrix
 from exactreg.exact.arrays import require_rectangle
-from exactreg.grading.figures import CONSTANT, Bound, terms
+from exactreg.grading.figures import CONSTANT, terms
 from exactreg.grading.reading import consoles, habits
-from exactreg.grading.reading.brackets import inside, masked, split
+from exactreg.grading.reading.brackets import inside, split
 from exactreg.grading.reading.forms import Expected, Reading, same_shape
 from exactreg.grading.reading.values import Evaluator, figure, joined_units
 from exactreg.models.fitting import as_line
 from exactreg.notation import Identity, Statement
 from exactreg.notation import operations as op
-from exactreg.notation.letters import plain_name
 from exactreg.steps import say
-
-_ORDER = r"(<=|>=|=<|[<>≤≥])"
-_IN_WORDS = [
-    (re.compile(r"\b(?:is )?(?:less than|below|smaller than)\b"), "<"),
-    (re.compile(r"\b(?:is )?(?:greater than|above|more than)\b"), ">"),
-]
 
 
 def read_value(text: str, expected: Expected) -> Reading:
@@ -69,6 +62,14 @@ def _other_readings(text: str, expected: Expected) -> Iterator[Reading]:
 
 def _of_fitted_line(text: str, expected: Expected) -> Reading:
     """The coefficients in `1.2 + 0.5x`."""
+    spelt = {name.lower(): name for name in ("x", *expected.coefficients)}
+
+    def predictor(word: re.Match[str]) -> str:
+        """In either letter case, and with or without the index i."""
+        stems = (word[0].lower(), re.sub("_?[iᵢ]$", "", word[0].lower()))
+        return next((spelt[stem] for stem in stems if stem in spelt), word[0])
+
+    text = re.sub(r"[^\W\d]\w*", predictor, text)
     evaluator = Evaluator(expected, free=lambda name: name == "x")
     reading = evaluator.reading(evaluator.parse(habits.numbers(text)))
     model, names = expected.scope.model, expected.coefficients
@@ -95,6 +96,7 @@ def _read(text: str, expected: Expected) -> Reading:
     right, evaluator = expected.value, Evaluator(expected)
     text = habits.numbers(text)
     if isinstance(right, Matrix) and right.size > 1:
+        habits.refuse_asides(text)
         text = habits.enclosed(text)
     else:
         text = habits.single(inside(text, "{") or text)
@@ -108,30 +110,6 @@ def _read(text: str, expected: Expected) -> Reading:
     if isinstance(reading.value, Matrix) and 1 in reading.value.shape and 1 in right.shape:
         return reading._replace(value=reading.value.as_vector())
     return reading
-
-
-def read_bound(text: str, expected: Expected) -> Reading | None:
-    """`p < .05`, `< 2e-16`, `0.01 < p < 0.05`; None if it is no inequality."""
-    for words, sign in _IN_WORDS:
-        text = words.sub(sign, text)
-    if not (signs := re.findall(_ORDER, masked(text))):
-        return None
-    sides = [side.strip(" =:") for side in split(text, _ORDER)]
-    if expected.topic != "p":
-        raise InputError("only a p-value can be given as a bound", "Give the value itself.")
-    is_named = [not side or bool(re.match(r"[^\W\d]", side)) for side in sides]
-    rising = {sign[0] in "<≤=" for sign in signs}
-    if sum(is_named) != 1 or len(rising) > 1 or len(sides) > 2 + is_named[1]:
-        raise InputError("this is not a bound on one number", "Write it like p < 0.05.")
-    ends = [
-        None if named else read_value(side, expected.part(exact.ZERO)).value
-        for side, named in zip(sides, is_named, strict=True)
-    ]
-    if not all(end is None or exact.is_real(end) for end in ends):
-        raise InputError("a bound must be a number", "Write it like p < 0.05.")
-    weak = [sign not in "<>" for sign in signs]
-    ends, weak = (ends, weak) if True in rising else (ends[::-1], weak[::-1])
-    return Reading(Bound(ends[0], ends[-1], (weak[0], weak[-1])))
 
 
 def read_conditions(text: str, expected: Expected) -> Reading:
@@ -155,23 +133,3 @@ def stacked(cells: list[Reading]) -> Reading:
     require_rectangle([value.size for value in values])
     flat = (entry for value in values for entry in value.entries)
     return Reading(Matrix.of((len(values), values[0].size), flat), joined_units(cells))
-
-
-def in_order(labels: list[str], expected: Expected) -> list[int]:
-    """Labelled entries go by their names if they are the coefficients', or by their numbers."""
-    names, given = ([_key(name) for name in each] for each in (expected.coefficients, labels))
-    if sorted(given) == sorted(names):
-        return list(map(given.index, names))
-    if sorted(given) == ["intercept", "slope"]:
-        return [given.index("intercept"), given.index("slope")]
-    numbered = [re.fullmatch(r"(\D+)(\d{1,6})\D*", label) for label in given]
-    if all(numbered) and len({match[1] for match in numbered if match}) == 1:
-        numbers = [int(match[2]) for match in numbered if match]
-        if len(set(numbers)) < len(numbers):
-            raise InputError("two entries have the same label", "Give each entry once.")
-        return sorted(range(len(labels)), key=numbers.__getitem__)
-    return list(range(len(labels)))
-
-
-def _key(label: str) -> str:
-    return re.sub(r"[\W_]|hat", "", plain_name(label).lower()).replace("beta", "b")

@@ -52,6 +52,21 @@ class Names:
             raise InputError(f"an answer cannot use {name}", "Work it out, and give the result.")
         raise InputError(f"the name {name[:40]} is not known", "Give the answer without it.")
 
+    def refuse_words(self, text: str) -> None:
+        """Prose fails as maths for some reason that would mean nothing to its writer."""
+        found = dict.fromkeys(re.findall(r"(?<![\w`])[A-Za-z][a-z]+(?![\w(`])", text[:300]))
+        unknown = [
+            word
+            for word in found
+            if not (word in (*_NO_VALUE, *CALLABLE, "span") or self.scope.lookup(word))
+            and not (self.free and self.free(word))
+            and self.product(word) is None
+        ]
+        if unknown:
+            were = "words {} were" if unknown[1:] else "word {} was"
+            listed = ", ".join(f'"{word}"' for word in unknown[:5])
+            raise InputError(f"the {were.format(listed)} not understood", "Give the answer alone.")
+
     def variable(self, name: str) -> Any:
         """A symbol, a coefficient, a random variable that is no formula, or I; else None."""
         if (quantity := self.scope.lookup(name)) is None:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from exactreg.errors import InputError, nearest
-from exactreg.exact import Record
+from exactreg.exact import Matrix, Record
 from exactreg.grading.reading.brackets import bare, inside, masked, split
 from exactreg.grading.reading.tables import Table
 
@@ -28,6 +28,10 @@ _OTHER_NAMES = {
     "adjusted_r_squared": r"adjustedr(?:2|²|\^2)(?:,uncentred)?",
     "center": r"centre",
 }
+_INTERVAL_NAME = re.compile(
+    r"(?i)^(?:the |an? )?(?:[\d.]+ ?% ?)?(?:[CP]\.?I\b\.?|(?:confidence |prediction )?interval)"
+    r"(?: for (?:the )?[^\s:=]+)?(?: is)? *"
+)
 _WITH_DF = re.compile(
     r"(?:[^~]*~ ?)?((?:(?!_\d)[^\W\d₀-₉]|[-^ ]|(?<=[i^χ])2)+?)_? ?(\(.*\)|[\d₀-₉]+|(?<=_)\w)"
 )
@@ -39,7 +43,13 @@ def field_named(label: str, right: Record) -> str | None:
     key = re.sub(r"[-_.\s\"']", "", label.lower())
     by_key = {name.lower().replace("_", ""): name for name in right.fields}
     others = (n for n in right.fields if re.fullmatch(_OTHER_NAMES.get(n, "(?!)"), key))
-    return by_key.get(key) or next(others, None)
+    name = by_key.get(key) or next(others, None)
+    if name == "statistic" and "df" in right.fields:
+        is_f = Matrix(right.fields["df"]).size == 2
+        if re.fullmatch(rf"{'t' if is_f else 'f'}(?:stat\w*|value|obs|0|\*)?", key):
+            asked, given = "Ft" if is_f else "tF"
+            raise InputError(f"this gives {given}, and the test uses {asked}", f"Give {asked}.")
+    return name
 
 
 def by_field(parts: dict[Any, Any], right: Record) -> dict[str, Any]:
@@ -70,17 +80,20 @@ def parts_of(text: str, right: Record) -> dict[str, Any]:
         r"F ?([=≈][^,]*), (?:for a break )?after row (\d+)", text
     ):
         return {"statistic": scan[1], "row": scan[2]}
+    text = re.sub(r"\bdf_?1 ?= ?(\d+),? df_?2 ?= ?(\d+)", r"df = (\1, \2)", text)
     text = re.sub(
         r"\bon (\S+)(?: and (\S+))? (?:DF|df|degrees of freedom)",
         lambda m: f", df = ({_listed(m)})",
-        bare(text),
+        re.sub(r"(?<=\d) \((p ?[=≈<>][^()]*)\)", r", \1", bare(text)),
     )
     found: dict[str, str] = {}
     last = ""
     for clause in filter(None, split(text, r"(?<!\d),|,(?!\d)|[;\n]| and | with ")):
         label, *rest = split(clause, r"[=≈:]|(?=[<>≤≥])")
+        if re.fullmatch(r"[\d.]+", label) and rest[1:] and field_named(rest[0][1:], right) == "p":
+            label, clause = "p", f"p {clause}"  # as in 0.01 < p < 0.05
         with_df = re.fullmatch(r"[Ft]_?(\(.+\))", label)
-        name = field_named("statistic" if with_df else label, right) if rest else None
+        name = field_named(label[0] if with_df else label, right) if rest else None
         if name in found:
             raise InputError(f"{name} is given twice", "Give it once.")
         if name:
@@ -107,14 +120,25 @@ def _listed(match: re.Match[str]) -> str:
     return ", ".join(filter(None, match.groups()))
 
 
+def bare_interval(text: str, about: str) -> str:
+    """Without its name and the working before it; of R's table, the row that is `about` this."""
+    head, *rows = map(str.split, text.split("\n"))
+    if rows and re.fullmatch(r"[\d.]+%[\d.]+%|fitlwrupr", "".join(head)):
+        own = [row for row in rows if row and row[0].strip("()") == about] if rows[1:] else rows
+        if len(own) != 1:
+            raise InputError("this table has several intervals", "Give the one that is asked for.")
+        return ", ".join(own[0][-2:])
+    text = _INTERVAL_NAME.sub("", text)
+    *earlier, last = split(text, "(?<![<>])=|[≈∈:]")
+    return text if any(re.search("[,;<≤\n]| and ", masked(x)) for x in earlier) else last
+
+
 def _interval(text: str) -> list[str] | None:
-    """(a, b), a to b, a < μ < b, and c ± h."""
+    """(a, b), a to b, a–b, and a < μ < b."""
     if len(ends := split(text, "<=|<|≤")) == 3:
         return ends[::2]
-    if len(sides := split(text, "[=≈∈:]")) == 2 and "," not in masked(sides[0]):
-        text = sides[1]
-    if len(halves := split(text, r"±|\+/?-")) == 2:
-        return [f"({halves[0]}){sign}({halves[1]})" for sign in "-+"]
+    if dashed := re.fullmatch(r"[(\[]?(-?[\d.]+)(?: - |-)(-?[\d.]+)[)\]]?", text):
+        return list(dashed.groups())
     text = re.sub(r"^(?:from|between) ", "", bare(text))
     if re.search("[=≈:]", masked(text)):
         return None

@@ -26,7 +26,11 @@ _EMPTY = re.compile(
     re.IGNORECASE,
 )
 _EVERYTHING = re.compile(r"(?:all(?: of)? |the whole of )?R\^?\(?([1-9]\d?|[²³⁴-⁹])\)?")
-_ORIGIN = re.compile(r"\{ ?0 ?\}|0|(?:the )?(?:zero|trivial) (?:sub)?space|span ?\{ ?0? ?\}")
+_ORIGIN = re.compile(
+    r"\{ ?0 ?\}|0|span ?\{ ?0? ?\}"
+    r"|(?i:(?:it is )?(?:only |just )?(?:the )?(?:zero|trivial)"
+    r"(?: (?:(?:sub)?space|vector|solution))?)"
+)
 _HAS_VECTOR = re.compile(r"\([^()]*(?:[,;]|\d +-?\d)|[\[{]|span")
 _NAME = r"[^\W\d]\w{0,9}"
 _REALS = r"(?:R(?:\^\(?\w\)?|[²³⁴-⁹ⁿ])?|(?:the )?reals?(?: numbers?)?)"

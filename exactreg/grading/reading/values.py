@@ -65,7 +65,12 @@ class Evaluator:
         self.nudged: Node | None = None  # the decimal that is being varied
 
     def parse(self, text: str) -> Node:
-        return functions.rewritten(read(text, self.names.is_function), self.expected)
+        try:
+            tree = read(text, self.names.is_function)
+        except InputError:
+            self.names.refuse_words(text)
+            raise
+        return functions.rewritten(tree, self.expected)
 
     def reading(self, tree: Node) -> Reading:
         """Entry by entry where it can be, so that a long list of decimals stays quick."""

@@ -4,18 +4,22 @@ import re
 from contextlib import suppress
 
 from exactreg.errors import InputError
+from exactreg.grading.reading.brackets import bare
 from exactreg.grading.reading.forms import Expected
 
 _REASON = re.compile(r"[,;:]? \(?(?:because|since|as)\b.*|(?<=[a-z])(?:[.:]| -) .*", re.DOTALL)
-_SUBJECT = r"(?:[^,]{0,60}?(?:\bis|\bare|'s|'re) )?"
+_DOUBT = r"maybe|perhaps|whether|if|or|know|idea|clue|sure|unsure"
+_DENIAL = r"\b(?:not|no|neither|nor|never|false|cannot)\b|n't|≠|!=|∉"
+_SUBJECT = rf"(?:(?:(?!{_DENIAL}|\b(?:{_DOUBT})\b)[^,]){{0,60}}?(?:\bis|\bare|'s|'re) )?"
+_ROW_SPACE = r"in (?:the |its )?(?:row ?space(?: of \w+)?|(?:r|row)\(\w\)|c\(\w(?:'|ᵀ|\^t)\))"
 _YES_OR_NO = re.compile(r"(?:(yes|y|true|t|yeah|✓)|(no|n|false|f|nope|✗))(?:$|[,.:; -]+)")
 _PROPERTIES = {
-    "estimable": r"estimable|in the row ?space(?: of \w+)?",
+    "estimable": f"estimable|{_ROW_SPACE}",
     "is_idempotent": "idempotent",
     "unbiased": "unbiased",
     "independent": "independent",
-    "in_row_space": r"in (?:the|its) row ?space(?: of \w+)?",
-    "in_column_space": r"in (?:the|its) column ?space(?: of \w+)?",
+    "in_row_space": _ROW_SPACE,
+    "in_column_space": r"in (?:the |its )?(?:column ?space(?: of \w+)?|(?:c|col)\(\w\))",
     "is_probability": r"(?:a )?(?:valid )?probability(?: measure| distribution)?|valid",
     "ols_is_blue": r"(?:the )?blue",
 }
@@ -64,8 +68,8 @@ def truth(text: str, topic: str) -> bool:
     if afterthought := re.search(r"[.:] +(.+)", text):
         with suppress(InputError):
             said.add(truth(afterthought[1][:80], topic))
-    if first := _YES_OR_NO.match(rest):
-        said, rest = said | {bool(first[1])}, rest[first.end() :]
+    if first := _YES_OR_NO.match(rest := re.sub(r"^(\w+) ?\(", r"\1, (", rest)):
+        said, rest = said | {bool(first[1])}, bare(rest[first.end() :])
     wanted, opposite = (table.get(topic, "(?!)") for table in (_PROPERTIES, _OPPOSITES))
     rest = re.sub(r"\b(is|are)n'?t\b", r"\1 not", rest)
     negation = "(not |non-? ?|in|un)?"
@@ -73,11 +77,22 @@ def truth(text: str, topic: str) -> bool:
         said.add(bool(stated[1]) == bool(stated[2]))
     elif short := re.fullmatch(r"(?:it is|it's|they are)( not)?", rest):
         said.add(not short[1])
+    elif first and _is_a_reason(first[0], rest, is_yes=bool(first[1])):
+        mentions = re.finditer(rf"\b{negation}(?:{wanted}|({opposite}))", rest)
+        said |= {bool(found[1]) == bool(found[2]) for found in mentions}
     elif rest or not said:
         raise InputError("a yes or a no is needed here", "Write yes or no.")
     if len(said) > 1:
         raise InputError("this says both yes and no", "Write one of them.")
     return said.pop()
+
+
+def _is_a_reason(opening: str, rest: str, *, is_yes: bool) -> bool:
+    """Whether the words after a yes or a no leave it standing: "no idea" does not."""
+    is_set_off = opening[-1:] != " " or not opening[:-1].isalpha() or rest.startswith(("it", "the"))
+    is_hedged = re.search(rf"\b(?:{_DOUBT}|but|yes|true|false|no$)\b|\?", rest)
+    is_denied = is_yes and re.search(_DENIAL, rest)
+    return bool(rest) and opening[1:2].isalpha() and is_set_off and not (is_hedged or is_denied)
 
 
 def word(text: str, expected: Expected) -> str:
