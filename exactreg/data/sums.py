@@ -1,5 +1,6 @@
 """Sums of products of columns, each by the quickest exact route."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -118,6 +119,7 @@ def _tops(columns: Sequence[Numbers]) -> Matrix:
 
 def _worth_packing(columns: Sequence[Numbers], entries: int) -> bool:
     """Whether the columns are long, and their integers not so long that flint is quicker."""
+    entries = min(entries, 8_000) if "numpy" in sys.modules else entries  # its import is the cost
     is_long = any(c.is_packed for c in columns) or sum(map(len, columns)) >= entries
     return is_long and len(columns[0]) > 100 and all(c.bits <= _LONGEST_TOP for c in columns)
 

@@ -38,7 +38,7 @@ class Table:
 
     def name_of(self, word: str) -> str:
         """The column that a formula's word means. Letter case counts only where it must."""
-        found = [name for name in self.names if name == tidy_text(word)]
+        found = list(filter(tidy_text(word).__eq__, self.names))
         found = found or [name for name in self.names if name and key(name) == key(word)]
         if len(found) > 1:
             cause = (

@@ -49,11 +49,13 @@ class Matrix(Displayed):
     @classmethod
     def _made(cls, shape: Shape, entries: Any, scaled: Scaled | None, vector: bool) -> "Matrix":
         made = object.__new__(cls)
-        rational = scaled is not None or all(type(entry) is Fraction for entry in entries)
-        for slot, value in zip(
-            cls.__slots__, (entries, scaled, rational, vector, shape), strict=True
-        ):
-            object.__setattr__(made, slot, value)
+        rational = scaled is not None or set(map(type, entries)) <= {Fraction}
+        fill = object.__setattr__
+        fill(made, "_entries", entries)
+        fill(made, "_scaled", scaled)
+        fill(made, "is_rational", rational)
+        fill(made, "is_vector", vector)
+        fill(made, "shape", shape)
         return made
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -366,16 +368,12 @@ class Matrix(Displayed):
 
     def inverse(self) -> "Matrix":
         self.require_square("an inverse")
-        if not self.is_rational:
-            return self.solve(Matrix.identity(self.height))
-        top, bottom = self.integers()
-        return self._solved(self.shape, top.inv, bottom, fmpz(1), False)
+        return self.solve(Matrix.identity(self.height))
 
     def solve(self, right: "Matrix") -> "Matrix":
         """A⁻¹B, for this invertible A."""
         if self.is_rational and right.is_rational:
-            (a, b), (c, d) = self.integers(), right.integers()
-            return self._solved(right.shape, lambda: a.solve(c), b, d, right.is_vector)
+            return self._solve_rational(right)
         side = self.height
         rows, pivots, minor = reduce_rows(self.beside(right).rows, side, square=True)
         if len(pivots) < side:
@@ -383,15 +381,15 @@ class Matrix(Displayed):
         scalars.require_nonzero(minor)
         return Matrix.of(right.shape, chain(*(row[side:] for row in rows)), vector=right.is_vector)
 
-    @staticmethod
-    def _solved(shape: Shape, solve: Any, above: fmpz, below: fmpz, vector: bool) -> "Matrix":
+    def _solve_rational(self, right: "Matrix") -> "Matrix":
+        (a, above), (b, below) = self.integers(), right.integers()
         try:
-            top, bottom = solve().numer_denom()
+            top, bottom = a.solve(b).numer_denom()
         except ZeroDivisionError:
             raise Undefined(_SINGULAR) from None
         common = above.gcd(bottom * below)
         scaled = top if above == common else top * (above // common), bottom * below // common
-        return Matrix._made(shape, None, scaled, vector)
+        return Matrix._made(right.shape, None, scaled, right.is_vector)
 
     def require_square(self, purpose: str) -> None:
         if self.height != self.width:

@@ -12,6 +12,7 @@ from exactreg import limits
 from exactreg.errors import InputError
 
 ZERO, ONE = Fraction(0), Fraction(1)
+_SHORT = 400  # bits, up to which Python's own gcd costs less than going round it
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 
 
@@ -35,8 +36,8 @@ def whole(integer: int) -> Fraction:
 
 def from_flint(number: fmpq) -> Fraction:
     top, bottom = int(number.p), int(number.q)
-    if bottom == 1:
-        return whole(top)
+    if bottom.bit_length() < _SHORT:
+        return whole(top) if bottom == 1 else Fraction(top, bottom)
     return Fraction(cast(numbers.Rational, _LowestTerms(top, bottom)))
 
 
@@ -45,7 +46,9 @@ def to_flint(number: Fraction | int) -> fmpq:
 
 
 def ratio(numerator: Any, denominator: Any) -> Fraction:
-    """numerator/denominator, reduced by flint, whose gcd stays fast on long integers."""
+    """numerator/denominator. A long one is reduced by flint, whose gcd stays fast."""
+    if denominator.bit_length() < _SHORT:
+        return Fraction(int(numerator), int(denominator))
     return from_flint(fmpq(numerator, denominator))
 
 

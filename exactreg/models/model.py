@@ -224,9 +224,9 @@ class Model(Setting):
     def label(self, j: int, *, hat: bool = False) -> Node:
         """β₂ or μ for a coefficient named so; β with its name below for any other."""
         name, accent = self.names[j], "\u0302" * hat
-        parts = re.fullmatch(r"([A-Za-z]+)(\d*)", name)
         is_formula = bool(self.givens.design and self.design.formula)
-        if is_formula or not parts or not (len(parts[1]) == 1 or parts[1] in GREEK):
+        parts = None if is_formula else re.fullmatch(r"([A-Za-z]+)(\d*)", name)
+        if not parts or not (len(parts[1]) == 1 or parts[1] in GREEK):
             return Name(f"beta{accent}_{name}")
         stem = "beta" if parts[1] == "b" and parts[2] else parts[1]
         return Name(stem + accent + parts[2]) if hat else Symbol(name)

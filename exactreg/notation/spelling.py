@@ -63,6 +63,8 @@ def raised(base: Node, exponent: int) -> Node:
 
 def scaled(coefficient: Any, body: Node) -> Node:
     """coefficient·body with its sign in front: U, −3V, (9/10)Y₁."""
+    if type(coefficient) is Fraction and coefficient in (1, -1):
+        return body if coefficient > 0 else -body
     written = spell(coefficient)
     if isinstance(written, t.Negative):
         return -scaled(-coefficient, body)
