@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, pairwise
 from math import lcm
-from typing import Any
+from typing import Any, cast
 
-from flint import fmpz, fmpz_mat
+from flint import fmpq_mat, fmpz, fmpz_mat
 
 from exactreg import limits
 from exactreg.errors import InputError, Undefined
@@ -384,7 +384,7 @@ class Matrix(Displayed):
     def _solve_rational(self, right: "Matrix") -> "Matrix":
         (a, above), (b, below) = self.integers(), right.integers()
         try:
-            top, bottom = a.solve(b).numer_denom()
+            top, bottom = cast(fmpq_mat, a.solve(b)).numer_denom()
         except ZeroDivisionError:
             raise Undefined(_SINGULAR) from None
         common = above.gcd(bottom * below)
