@@ -25,6 +25,8 @@ MATRIX_DIGITS = Limit(200_000_000, "digits in all the entries of a matrix")
 DEGREE = Limit(1_000, "for the degree of a polynomial")
 TERMS = Limit(200_000, "terms in a polynomial or a series")
 MOMENT = Limit(200, "for the order of a moment of normal variables")
+# Further out, no enclosure of a chance near 1 would tell it from 1.
+DEVIATIONS = Limit(60, "standard deviations from the mean of a normal variable")
 ROOTS = Limit(64, "unlike square roots in a number")
 OUTCOMES = Limit(200_000, "outcomes in a table")
 DEGREES_OF_FREEDOM = Limit(10**8, "degrees of freedom")

@@ -1,4 +1,4 @@
-"""The F distribution's certified tails, quantiles and power. A t statistic's square is an F."""
+"""Certified normal areas, and F's tails, quantiles and power. A t statistic's square is an F."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -15,6 +15,14 @@ from exactreg.exact.rational import ONE, length, total
 from exactreg.exact.scalars import Scalar, power
 
 _EXACT_DIGITS = 20_000  # the longest closed form that is worked out to settle a tie
+
+
+def normal_below(score: Scalar) -> Scalar:
+    """Φ(score), the chance that a standard normal variable is less."""
+    if score == 0:
+        return ONE / 2
+    limits.DEVIATIONS.check(floor(abs(ball(score))), "So far out, the chance is all but 0 or 1.")
+    return Approx(lambda: (-ball(score) / arb(2).sqrt()).erfc() / 2)
 
 
 def _beta_weight(a: fmpq, b: fmpq, x: arb, y: arb) -> arb:

@@ -9,6 +9,7 @@ from exactreg.notation import Named, Statement, Value, call, define, named, rela
 from exactreg.notation.operations import defined
 from exactreg.probability import normal_theory
 from exactreg.probability.moments import PlainArg, RandomArg, VariableArg, sides
+from exactreg.probability.normal_events import normal_chance
 from exactreg.probability.outcomes import (
     Joint,
     conditional_law,
@@ -32,6 +33,8 @@ from exactreg.steps import chain, conclude, derive, equal, facts, listing, step
 
 
 def _chance(event: Named[Any]) -> tuple[Named[Scalar], Steps]:
+    if found := normal_chance(event):
+        return found
     variables = list({id(v): v for v in variables_of(event.value)}.values())
     law, chance = conditional_law(variables, event.value)
     quantity = named(call("P", event), chance)
@@ -49,7 +52,10 @@ def _chance(event: Named[Any]) -> tuple[Named[Scalar], Steps]:
 
 @ask("Probability")
 def P(event: RandomArg) -> Work:
-    """The probability of an event such as `Z > 1 and W = 0`; `P(Z > 1 | W = 0)` is conditional."""
+    """The probability of an event such as `Z > 1 and W = 0`; `P(Z > 1 | W = 0)` is conditional.
+
+    Of normal variables, the event must be about one linear form, such as `1 < Z + W < 2`.
+    """
     yield title("Probability that {}", event)
     if not isinstance(event.value, Statement) or event.value.operator != "|":
         quantity, steps = _chance(event)

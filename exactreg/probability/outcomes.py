@@ -45,7 +45,8 @@ def joint_law(variables: Sequence[Scalar]) -> Joint:
         if all(isinstance(s, Finite) or s.is_normal for s in sources_in(*variables)):
             raise InputError(
                 "this needs a table of outcomes, and a normal variable has none",
-                "Of normal variables, ask for moments of polynomials, law or independent.",
+                "Of normal variables, ask for moments of polynomials, law, independent, or P of "
+                "an event about one linear form.",
             )
         raise Undefined("only a mean and a covariance are given, and they do not determine it")
     variables = [expanded(variable) for variable in variables]

@@ -160,3 +160,47 @@ def test_normal_moments_and_independence():
     assert asked("E(v'*v)", v="random_vector((1, 2), I)") == 7
     assert asked("Var(v'*v)", v="random_vector((1, 2), I)") is None
     assert asked("independent(v[1], v[2])", v="random_vector((1, 2), I)") is None
+
+
+NORMALS = {"Z": "normal(1, 4)", "W": "normal(0, 5)"}
+
+
+@pytest.mark.parametrize(
+    ("event", "stretches"),  # of the standard score
+    [
+        ("Z > 3", [(1, "oo")]),
+        ("3 > Z", [("-oo", 1)]),
+        ("Z > W", [("-1/3", "oo")]),
+        ("0 < Z + W <= 7", [("-1/3", 2)]),
+        ("Z < -1 or -2*Z < -7", [("-oo", -1), ("5/4", "oo")]),
+        ("Z > 3 or Z > 5 or Z = 0", [(1, "oo")]),
+        ("61 < Z < 63", [(30, 31)]),
+    ],
+)
+def test_normal_probabilities_are_areas_under_the_density(event, stretches):
+    def above(z):
+        return sympy.erfc(sympy.S(z) / sympy.sqrt(2)) / 2
+
+    found = xr.ask(f"P({event})", **NORMALS)
+    expected = sum(above(low) - above(high) for low, high in stretches).evalf(40)
+    assert abs(sympy.Rational(found.value.digits(20)) / expected - 1) < 1e-19
+    assert "Φ" in str(found.explain())
+
+
+@pytest.mark.parametrize(
+    ("event", "chance"),
+    [("Z = 1", 0), ("Z > 1", F(1, 2)), ("Z > 2 and Z < 1", 0), ("Z > 3 or Z <= 3", 1)],
+)
+def test_normal_probabilities_that_are_exact(event, chance):
+    found = xr.ask(f"P({event})", **NORMALS).value
+    assert (type(found), found) == (F, chance)
+
+
+@pytest.mark.parametrize("event", ["Z > 1 and W > 0", "Z^2 > 1", "Z > 10^9"])
+def test_other_normal_events_are_refused(event):
+    with pytest.raises(xr.InputError):
+        xr.ask(f"P({event})", **NORMALS)
+
+
+def test_a_normal_chance_at_the_limit_is_still_told_from_one():
+    assert xr.check(xr.ask("P(normal(0, 1) < 60.9)"), "1.000").verdict == "rounded"
