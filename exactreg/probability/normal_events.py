@@ -11,7 +11,7 @@ from exactreg.notation import Named, Statement, Value, call, define, named, sum_
 from exactreg.notation.operations import as_scalar
 from exactreg.notation.tree import Call, Node
 from exactreg.probability.expectation import covariance, mean
-from exactreg.probability.outcomes import comparisons, decider, variables_of
+from exactreg.probability.outcomes import comparisons, decider, is_normal, variables_of
 from exactreg.probability.variables import expanded, is_linear, sources_in
 from exactreg.result import Steps
 from exactreg.steps import derive, equal, facts, given, step
@@ -22,8 +22,8 @@ End = Scalar | None  # of an interval; None where it has none
 def normal_chance(event: Named[Any]) -> tuple[Named[Scalar], Steps] | None:
     """None unless every comparison in the event is about the same normal variable."""
     pairs = [(as_scalar(c.left), as_scalar(c.right)) for c in comparisons(event.value)]
-    sources = sources_in(*variables_of(event.value))
-    if not sources or not all(getattr(source, "is_normal", False) for source in sources):
+    compared = variables_of(event.value)
+    if not sources_in(*compared) or not is_normal(*compared):
         return None
     if not all(exact.is_scalar(side) and is_linear(expanded(side)) for p in pairs for side in p):
         return None
@@ -35,7 +35,7 @@ def normal_chance(event: Named[Any]) -> tuple[Named[Scalar], Steps] | None:
         return None
     ends = []
     for gap in (a - b for a, b in pairs):
-        slope = _slope(gap, variable)
+        slope = exact.divide(covariance(gap, variable), spread.value)
         if slope == 0 or covariance(gap, gap) != slope * slope * spread.value:
             return None
         ends.append(centre.value - exact.divide(mean(gap), slope))
@@ -63,14 +63,12 @@ def normal_chance(event: Named[Any]) -> tuple[Named[Scalar], Steps] | None:
     return quantity, steps()
 
 
-def _slope(value: Scalar, variable: Scalar) -> Scalar:
-    return exact.divide(covariance(value, variable), covariance(variable, variable))
-
-
 def _intervals(event: Statement, variable: Scalar, cuts: list[Scalar]) -> Iterator[tuple[End, End]]:
     """The stretches of standard scores on which the event holds, found from a point inside each."""
     happens, deviation = decider(event), exact.sqrt(covariance(variable, variable))
-    lines = [(mean(v), _slope(v, variable) * deviation) for v in variables_of(event)]
+    lines = [
+        (mean(v), exact.divide(covariance(v, variable), deviation)) for v in variables_of(event)
+    ]
     inside = [cuts[0] - 1, *((a + b) / 2 for a, b in pairwise(cuts)), cuts[-1] + 1]
     holds = [happens([centre + slope * z for centre, slope in lines]) for z in inside]
     ends: list[End] = [None, *cuts, None]

@@ -10,6 +10,7 @@ from exactreg.exact import Matrix, Missing, Scalar
 from exactreg.notation import Named, Value, call, define, named
 from exactreg.probability.expectation import covariance, covariance_matrix, is_polynomial, mean
 from exactreg.probability.moments import PlainArg
+from exactreg.probability.outcomes import is_normal
 from exactreg.probability.quadratics import Form, Normals
 from exactreg.probability.variables import (
     Function,
@@ -29,10 +30,6 @@ _NOT_NORMAL = (
     "it is not built from variables that are given as normal; "
     "describe them, or a model's errors, with normal(mean, covariance)"
 )
-
-
-def _is_normal(*values: Any) -> bool:
-    return all(getattr(source, "is_normal", False) for source in sources_in(*values))
 
 
 def _is_quadratic(value: Scalar) -> bool:
@@ -69,12 +66,12 @@ def _written(normals: Normals, variable: Named[Scalar], form: Form, letters: str
 
 def independence(Z: Named[Any], W: Named[Any], first: Matrix, second: Matrix) -> Work:
     entries = first.entries + second.entries
-    if _is_normal(first, second) and not all(map(_is_quadratic, entries)):
+    if is_normal(first, second) and not all(map(_is_quadratic, entries)):
         raise InputError(
             "independence is decided here only for linear and quadratic forms in normal variables",
             "Ask about the normal variables that these are functions of.",
         )
-    if not (_is_normal(first, second) and all(map(_is_quadratic, entries))):
+    if not (is_normal(first, second) and all(map(_is_quadratic, entries))):
         linked = (
             named(call("Cov", Z, W), covariance_matrix(first.entries, second.entries))
             if all(map(is_linear, entries))
@@ -258,7 +255,7 @@ def law(Z: PlainArg) -> Work:
     """
     yield title("Law of {}", Z)
     entries = Matrix(Z.value).map(expanded).entries
-    if not sources_in(*entries) or not _is_normal(*entries):
+    if not sources_in(*entries) or not is_normal(*entries):
         yield undefined(_NOT_NORMAL if sources_in(*entries) else "it is not random")
     elif all(map(is_linear, entries)):
         is_vector = isinstance(Z.value, Matrix)

@@ -35,6 +35,10 @@ def is_finite(*values: Any) -> bool:
     return all(isinstance(source, Finite) for source in sources_in(*values))
 
 
+def is_normal(*values: Any) -> bool:
+    return all(source.is_normal for source in sources_in(*values))
+
+
 def outcome_count(*values: Any) -> int:
     return prod(map(len, sources_in(*values)))
 

@@ -26,6 +26,7 @@ Outcome = tuple[tuple[Scalar, ...], Scalar]  # the values of the coordinates, an
 
 class Source:
     description: Callable[[], Node] | None = None  # the call that made it
+    is_normal = False
 
     def __init__(self, size: int, name: Callable[[int], str] = lambda i: "") -> None:
         self.size, self._name, self._place = size, name, reserve()
