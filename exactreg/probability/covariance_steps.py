@@ -21,11 +21,18 @@ from exactreg.notation import (
 )
 from exactreg.probability.expectation import (
     atom_covariance,
+    is_polynomial,
     mean,
     weights,
 )
-from exactreg.probability.mean_steps import basic_mean, by_outcomes
-from exactreg.probability.outcomes import is_finite, joint_law
+from exactreg.probability.mean_steps import (
+    basic_mean,
+    by_outcomes,
+    is_basic,
+    means_of_parts,
+    term_by_term,
+)
+from exactreg.probability.outcomes import is_finite, is_normal, joint_law
 from exactreg.probability.sources import Binomial, Moments
 from exactreg.probability.variables import (
     Random,
@@ -46,6 +53,7 @@ from exactreg.probability.working import (
 from exactreg.result import Steps
 from exactreg.steps import (
     Chain,
+    Item,
     because,
     derive,
     equal,
@@ -58,6 +66,7 @@ from exactreg.steps import (
 
 _ALL_PAIRS = 3  # with so few variables, even the covariances that are 0 are written out
 _MOST_TERMS = 200  # past this, a sum of variances is only quoted
+_MOST_PRODUCTS = 9  # past this many pairs of terms, a product is not multiplied out in print
 _MOST_PAIRS = 6  # past this, a matrix product reads better than a sum
 
 
@@ -87,8 +96,17 @@ def _means(
 ) -> list[Named[Scalar]]:
     """The mean of each, and last the mean of their product."""
     means = [named(call("E", v), mean(v.value)) for v in dict.fromkeys((first, second))]
-    product = first**2 if first is second else first * second
-    return [*means, named(call("E", product), quantity.value + means[0].value * means[-1].value)]
+    of_product = quantity.value + means[0].value * means[-1].value
+    return [*means, named(call("E", _product(first, second)), of_product)]
+
+
+def _product(first: Node, second: Node) -> Node:
+    return first**2 if first is second else first * second
+
+
+def _subtracting(first: Node, second: Node) -> Item:
+    word, ending = ("square", "") if first is second else ("product", "s")
+    return step("Subtract the {} of the mean{} from the mean of the {}.", word, ending, word)
 
 
 def _from_means(quantity: Named[Scalar], means: list[Named[Scalar]]) -> Chain:
@@ -106,25 +124,31 @@ def _by_table(quantity: Named[Scalar], first: Named[Scalar], second: Named[Scala
         yield equal(found, weighted_sum(joint_law([variable.value])), found.value)
     products = weighted_sum(law, lambda x, *y: Value(x) * y[0] if y else Value(x) ** 2)
     yield equal(means[-1], products, means[-1].value)
-    word = "square" if first is second else "product"
-    yield step(
-        "Subtract the {} of the mean{} from the mean of the {}.",
-        word,
-        "s" * (first is not second),
-        word,
-    )
+    yield _subtracting(first, second)
     yield _from_means(quantity, means)
 
 
 def _by_expanding(quantity: Named[Scalar], first: Named[Scalar], second: Named[Scalar]) -> Steps:
     means = _means(quantity, first, second)
-    yield step(
-        "Multiply out, and take means term by term {}. Any factors that are independent separate "
-        "{}; the rest need only the joint moments of their own law.",
-        facts.LINEARITY,
-        facts.INDEPENDENT_PRODUCT,
-    )
-    yield from map(given, means)
+    a, b = expanded(first.value), expanded(second.value)
+    has_moments = is_polynomial(a) and is_polynomial(b) and (is_finite(a, b) or is_normal(a, b))
+    if has_moments and len(a.terms) * len(b.terms) <= _MOST_PRODUCTS:
+        values = [*[a, b][: len(means) - 1], a * b]
+        yield step("Multiply out.")
+        yield equal(_product(first, second), values[-1])
+        yield from means_of_parts(*values)
+        for found, value in zip(means, values, strict=True):
+            if found is means[-1] or not is_basic(value):  # a basic one is among the parts
+                yield term_by_term(found, value)
+        yield _subtracting(first, second)
+    else:
+        yield step(
+            "Multiply out, and take means term by term {}. Any factors that are independent "
+            "separate {}; the rest need only the joint moments of their own law.",
+            facts.LINEARITY,
+            facts.INDEPENDENT_PRODUCT,
+        )
+        yield from map(given, means)
     yield _from_means(quantity, means)
 
 

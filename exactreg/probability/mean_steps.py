@@ -20,6 +20,7 @@ from exactreg.probability.expectation import (
 from exactreg.probability.outcomes import is_finite, joint_law
 from exactreg.probability.sources import Binomial, Finite
 from exactreg.probability.variables import (
+    Monomial,
     Random,
     atoms_in,
     degree,
@@ -78,7 +79,7 @@ def finding_mean(quantity: Named[Scalar], variable: Named[Scalar], method: str |
     if not isinstance(value, Random):
         yield step("Nothing random is left, and the mean of a constant is that constant.")
         yield equal(quantity, value)
-    elif method is None and _is_basic(value):
+    elif method is None and is_basic(value):
         if has_small_table(value):
             yield step("Weight each value by its probability.")
         else:
@@ -94,7 +95,7 @@ def finding_mean(quantity: Named[Scalar], variable: Named[Scalar], method: str |
         yield from _by_linearity(quantity, value)
 
 
-def _is_basic(value: Random) -> bool:
+def is_basic(value: Random) -> bool:
     """Whether it is a product of one source's coordinates, and nothing more."""
     return [*value.terms.values()] == [1] and is_polynomial(value) and not sources_in(value)[1:]
 
@@ -122,14 +123,24 @@ def finding_means(quantity: Named[Matrix], vector: Matrix) -> Steps:
 
 
 def _by_linearity(quantity: Named[Any], *values: Scalar) -> Steps:
-    monomials = (m for value in values for m in terms_of(value) if m)
-    factors = {m: [Random({part: exact.ONE}) for _, part in by_source(m)] for m in monomials}
-    basics = list({next(iter(f.terms)): f for found in factors.values() for f in found}.values())
+    yield from means_of_parts(*values)
+    yield term_by_term(quantity, *values)
+
+
+def _factors(monomial: Monomial) -> list[Random]:
+    """Its independent factors."""
+    return [Random({part: exact.ONE}) for _, part in by_source(monomial)]
+
+
+def means_of_parts(*values: Scalar) -> Steps:
+    """What `term_by_term` needs, and the rule that it follows."""
+    factors = [_factors(m) for value in values for m in terms_of(value) if m]
+    basics = list({next(iter(f.terms)): f for found in factors for f in found}.values())
     shown, rest = representatives(basics)
     verb = "Find" if is_finite(*values) else "Take"
     yield step("{} the means of the parts.{}", verb, rest)
     yield from map(basic_mean, shown)
-    if any(len(found) > 1 for found in factors.values()):
+    if any(len(found) > 1 for found in factors):
         yield step(
             "Means add {}, and those of independent factors multiply {}.",
             facts.LINEARITY,
@@ -138,9 +149,13 @@ def _by_linearity(quantity: Named[Any], *values: Scalar) -> Steps:
     else:
         yield step("The mean of a sum is the sum of the means {}.", facts.LINEARITY)
 
+
+def term_by_term(quantity: Named[Any], *values: Scalar) -> Chain:
     def expansion(value: Scalar) -> Node:
         terms = sorted(terms_of(value).items(), key=lambda term: bool(term[0]))
-        return sum_of(scaled(c, product_of(map(mean_of, factors[m]))) if m else c for m, c in terms)
+        return sum_of(
+            scaled(c, product_of(map(mean_of, _factors(m)))) if m else c for m, c in terms
+        )
 
     formula = Vector(tuple(map(expansion, values)))
-    yield equal(quantity, formula, with_values(formula), quantity.value)
+    return equal(quantity, formula, with_values(formula), quantity.value)

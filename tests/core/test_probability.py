@@ -204,3 +204,16 @@ def test_other_normal_events_are_refused(event):
 
 def test_a_normal_chance_at_the_limit_is_still_told_from_one():
     assert xr.check(xr.ask("P(normal(0, 1) < 60.9)"), "1.000").verdict == "rounded"
+
+
+def test_the_variance_of_a_product_shows_where_its_means_come_from():
+    found = xr.ask("Var(A*B + A)", A="binomial(400, 1/4)", B="binomial(300, 1/3)")
+    assert found.value == (75 + 100**2) * (F(200, 3) + 101**2) - 10100**2
+    assert "E(A²) E(B²) + 2 E(A²) E(B) + E(A²)" in str(found.explain())
+
+
+def test_a_response_keeps_its_mean_when_a_product_is_multiplied_out():
+    model = xr.LinearModel(X=[[1], [1]], errors="normal(0, I(2))")
+    found = model.ask("Cov(Y1, Y1^2)")
+    assert str(found.value) == "2*b1"
+    assert "Multiply out." in str(found.explain())
